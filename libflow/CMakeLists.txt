@@ -1,0 +1,11 @@
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(fmt REQUIRED)
+find_package(simdjson REQUIRED)
+find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(flow_core STATIC ${sources})
+target_compile_features(flow_core PUBLIC cxx_std_20)
+target_include_directories(flow_core PUBLIC ${PROJECT_SOURCE_DIR} include)
+target_link_libraries(flow_core PUBLIC Boost::headers PRIVATE fmt::fmt simdjson::simdjson ${CCTZ_LIBRARY} ${XXHASH_LIBRARY})

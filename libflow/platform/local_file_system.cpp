@@ -1,0 +1,134 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "libflow/error.hpp"
+#include "libflow/platform/file_system.hpp"
+
+namespace flow {
+namespace {
+
+[[noreturn]] void fail(std::string_view action, const std::string& path, int cause = errno) {
+  throw Error(fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(cause)));
+}
+
+class LocalFile final : public InputFile, public OutputFile, public FileLock {
+ public:
+  LocalFile(std::string path, int flags)
+      : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) fail((flags & O_CREAT) != 0 ? "create" : "open", path_);
+  }
+  LocalFile(const LocalFile&) = delete;
+  LocalFile& operator=(const LocalFile&) = delete;
+  ~LocalFile() override { ::close(descriptor_); }
+
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) override {
+    std::size_t filled = 0;
+    while (filled < buffer.size()) {
+      const auto count = ::pread(descriptor_, &buffer[filled], buffer.size() - filled, static_cast<off_t>(offset + filled));
+      if (count == 0) break;
+      if (count < 0 && errno != EINTR) fail("read", path_);
+      if (count > 0) filled += static_cast<std::size_t>(count);
+    }
+    return filled;
+  }
+
+  void append(std::string_view bytes) override {
+    while (!bytes.empty()) {
+      const auto count = ::write(descriptor_, bytes.data(), bytes.size());
+      if (count < 0 && errno != EINTR) fail("write", path_);
+      if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+    }
+  }
+
+  void sync() override {
+    if (::fsync(descriptor_) != 0) fail("sync", path_);
+  }
+
+  bool try_lock() {
+    if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+    if (errno != EWOULDBLOCK) fail("lock", path_);
+    return false;
+  }
+
+ private:
+  std::string path_;
+  int descriptor_;
+};
+
+class LocalFileSystem final : public FileSystem {
+ public:
+  std::optional<FileInfo> find(const std::string& path) override {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0) {
+      if (errno != ENOENT) fail("reach", path);
+      return std::nullopt;
+    }
+    if (S_ISREG(status.st_mode)) return FileInfo{path, FileKind::file, static_cast<std::uint64_t>(status.st_size)};
+    return FileInfo{path, S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::other};
+  }
+
+  std::vector<FileInfo> list(const std::string& folder) override {
+    std::error_code error;
+    std::vector<FileInfo> entries;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+      entries.push_back(find(entry.path()).value_or(FileInfo{entry.path(), FileKind::other}));
+    }
+    if (error) fail("list", folder, error.value());
+    std::ranges::sort(entries, {}, &FileInfo::path);
+    return entries;
+  }
+
+  std::unique_ptr<InputFile> open(const std::string& path) override {
+    return std::make_unique<LocalFile>(path, O_RDONLY);
+  }
+
+  std::unique_ptr<OutputFile> create(const std::string& path) override {
+    return std::make_unique<LocalFile>(path, O_WRONLY | O_CREAT | O_EXCL);
+  }
+
+  void create_folder(const std::string& path, FolderAccess access) override {
+    std::filesystem::path folder;
+    for (const auto& part : std::filesystem::path(path)) {
+      folder /= part;
+      const mode_t mode = access == FolderAccess::owner_only ? 0700 : 0777;
+      if (::mkdir(folder.c_str(), mode) != 0 && errno != EEXIST) fail("create the folder", path);
+    }
+  }
+
+  void rename(const std::string& from, const std::string& to) override {
+    if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return;
+    // Network mounts refuse the flag; a link never replaces either.
+    if (errno != EINVAL || ::link(from.c_str(), to.c_str()) != 0) fail("create", to);
+    remove(from);
+  }
+
+  void remove(const std::string& path) override {
+    if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail("remove", path);
+  }
+
+  void sync_folder(const std::string& path) override { LocalFile(path, O_RDONLY | O_DIRECTORY).sync(); }
+
+  std::unique_ptr<FileLock> try_lock(const std::string& folder) override {
+    auto lock = std::make_unique<LocalFile>(folder, O_RDONLY | O_DIRECTORY);
+    return lock->try_lock() ? std::move(lock) : nullptr;
+  }
+};
+
+}  // namespace
+
+FileSystem& local_file_system() {
+  static LocalFileSystem files;
+  return files;
+}
+
+}  // namespace flow
