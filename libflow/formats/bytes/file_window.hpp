@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libflow/formats/limits.hpp"
+#include "libflow/platform/file_system.hpp"
+
+namespace flow::formats {
+
+/// An open file, with its path for messages.
+struct OpenFile {
+  OpenFile(FileSystem& files, const std::string& path) : path(path), bytes(files.open(path)) {}
+
+  std::string path;
+  std::unique_ptr<InputFile> bytes;
+};
+
+/// A buffer that slides forward over a range of a file. Views into it last until it is next extended.
+class FileWindow {
+ public:
+  /// Spaces that follow `bytes()`, so that parsers can load whole words and vectors.
+  static constexpr std::size_t padding = 64;
+  /// For a range that ends wherever the file does.
+  static constexpr std::uint64_t end_of_file = UINT64_MAX;
+
+  FileWindow(const OpenFile& file, std::uint64_t begin, std::uint64_t end)
+      : file_(&file), read_up_to_(begin), end_(std::max(begin, end)) {}
+  FileWindow(const FileWindow&) = delete;
+  FileWindow& operator=(const FileWindow&) = delete;
+
+  /// What has been read but not consumed.
+  std::string_view bytes() const { return bytes_; }
+  /// Where in the file `bytes()` starts.
+  std::uint64_t offset() const { return read_up_to_ - bytes_.size(); }
+  bool holds_the_end() const { return read_up_to_ == end_; }
+  bool exhausted() const { return bytes_.empty() && holds_the_end(); }
+
+  void consume(std::size_t count) { bytes_.remove_prefix(count); }
+  /// Reads on, at least doubling `bytes()` if the range allows. Throws an `Error` if the file ends within the range.
+  void extend();
+
+  /// Consumes a row and its one-byte line end, and gives the row, or nothing if it is longer than a record may be.
+  /// `find_end` gives the position of the line end in the bytes that it is shown, or their size if they have none.
+  template <class FindEnd>
+  std::optional<std::string_view> take_row(FindEnd find_end) {
+    for (;; extend()) {
+      const std::size_t length = find_end(bytes_);
+      if (length > max_record_bytes) return std::nullopt;
+      if (length == bytes_.size() && !holds_the_end()) continue;
+      const std::string_view row(bytes_.data(), length);
+      consume(std::min(length + 1, bytes_.size()));
+      return row;
+    }
+  }
+
+  std::optional<std::string_view> take_line(char line_end) {
+    return take_row([=](std::string_view bytes) { return std::min(bytes.find(line_end), bytes.size()); });
+  }
+
+ private:
+  const OpenFile* file_;
+  std::uint64_t read_up_to_;
+  std::uint64_t end_;
+  std::vector<char> buffer_;
+  std::string_view bytes_;
+};
+
+}  // namespace flow::formats

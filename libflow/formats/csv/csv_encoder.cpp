@@ -1,0 +1,59 @@
+#include "libflow/formats/csv/csv_encoder.hpp"
+
+#include "libflow/formats/bytes/byte_set.hpp"
+#include "libflow/formats/csv/formula_guard.hpp"
+#include "libflow/formats/values/ascii.hpp"
+
+namespace flow::formats {
+namespace {
+
+/// Semicolons and tabs are here because a spreadsheet may take them for separators, and find a formula after one.
+constexpr ByteSet breaks_a_cell([](unsigned char byte) {
+  return byte == ',' || byte == '"' || byte == '\n' || byte == '\r' || byte == ';' || byte == '\t';
+});
+
+void append_text(std::string_view text, std::string& out) {
+  // Quotes also tell empty text from null, and spaces from padding.
+  if (!text.empty() && !is_space(text.front()) && !is_space(text.back()) && !breaks_a_cell.any_in(text)) {
+    out += text;
+    return;
+  }
+  out += '"';
+  for (const char c : text) {
+    if (c == '"') out += '"';
+    out += c;
+  }
+  out += '"';
+}
+
+}  // namespace
+
+void CsvEncoder::append_header(std::string& out) const {
+  for (const Column& column : columns_) (out += column.path) += ',';
+  out.pop_back();
+}
+
+void CsvEncoder::append(const void* record, std::string& out) {
+  for (const Column& column : columns_) {
+    append_cell(*column.type, column.in(record), out);
+    out += ',';
+  }
+  out.pop_back();
+}
+
+void CsvEncoder::append_cell(const Schema& type, const void* value, std::string& out) {
+  if (type.kind == Schema::Kind::text) {
+    const auto& text = *static_cast<const std::string*>(value);
+    append_text(verbatim_ || !needs_formula_guard(text) ? text : scratch_.assign(1, '\'').append(text), out);
+  } else if (type.is_scalar()) {
+    scalars_.append(type, value, out);
+  } else if (type.kind == Schema::Kind::optional) {
+    if (const void* held = type.value_if_any(value)) append_cell(type.element(), held, out);
+  } else {
+    scratch_.clear();
+    json_.append(type, value, scratch_);
+    append_text(scratch_, out);
+  }
+}
+
+}  // namespace flow::formats

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace flow::formats {
+
+struct CsvDialect {
+  char separator = ',';
+  char line_end = '\n';
+};
+
+struct Cell {
+  /// Without the quotes around it, but with any doubled ones within.
+  std::string_view raw;
+  bool quoted = false;
+
+  /// The cell's text, which may be built in `scratch`.
+  std::string_view text(std::string& scratch) const { return quoted ? undoubled(scratch) : raw; }
+
+ private:
+  std::string_view undoubled(std::string& scratch) const;
+};
+
+/// The grammar of CSV: RFC 4180, except that spaces may surround a quoted cell, and that a quote within an unquoted
+/// cell is an ordinary character.
+class RowScanner {
+ public:
+  enum class Damage : std::uint8_t { none, unclosed_quote, text_after_quote, too_many_cells };
+
+  explicit RowScanner(CsvDialect dialect) : dialect_(dialect) {}
+
+  /// Finds the cells of the first row of `bytes`, which lie in a `FileWindow`, and gives the position of the row's line
+  /// end, or the size of `bytes` if there is none.
+  std::size_t scan(std::string_view bytes, bool starts_within_quotes = false);
+
+  std::span<const Cell> cells() const { return {cells_.data(), count_}; }
+  Damage damage() const { return damage_; }
+
+ private:
+  const char* scan_quoted(const char* text, const char* end);
+  void add(std::string_view raw, bool quoted);
+
+  CsvDialect dialect_;
+  std::vector<Cell> cells_;
+  std::size_t count_ = 0;
+  Damage damage_ = Damage::none;
+};
+
+}  // namespace flow::formats

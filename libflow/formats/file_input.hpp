@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace flow {
+
+/// With `text`, a record is a `std::string` that holds one line as it is.
+enum class Format : std::uint8_t { csv, json_lines, text };
+
+/// Which files to read, and how. Whatever is left empty is worked out from each file.
+struct FileInput {
+  /// A file, or a folder to read with all its sub-folders.
+  std::string path;
+  std::optional<Format> format{};
+  /// Whether a row of a CSV file names its columns. Without one, columns bind to fields by position.
+  std::optional<bool> header{};
+  std::optional<char> separator{};
+  /// `.` or `,`. It settles what `1,234` and `1.234` mean.
+  std::optional<char> decimal_mark{};
+  /// A strptime pattern, or `epoch_seconds`, `epoch_millis`, `epoch_micros` or `epoch_nanos`.
+  std::string time_format{};
+  /// A field's name (`price.net` for a nested one), and the column or JSON key to read it from.
+  std::vector<std::pair<std::string, std::string>> columns{};
+  /// Leaves CSV text as it is in the file, with any `'` that guards a formula, padding, and CRLF within quotes.
+  bool verbatim = false;
+  /// A larger file is cut into splits of about this size or less.
+  std::uint64_t split_bytes = std::uint64_t{64} << 20;
+};
+
+}  // namespace flow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+
+#include "libflow/formats/file_input.hpp"
+#include "libflow/formats/schema.hpp"
+#include "libflow/platform/file_system.hpp"
+#include "libflow/time/time_zone.hpp"
+
+namespace flow {
+
+/// The bytes `[begin, end)` of a file, which hold whole records.
+struct FileSplit {
+  std::string path;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  friend bool operator==(const FileSplit&, const FileSplit&) = default;
+};
+BOOST_DESCRIBE_STRUCT(FileSplit, (), (path, begin, end))
+
+/// The splits of every file of `input`, in order of name and offset. A file without rows has none.
+/// Throws an `Error` if the path is missing, or if the start of a file shows that it cannot hold records of `schema`.
+std::vector<FileSplit> list_file_splits(FileSystem& files, const FileInput& input, const Schema& schema,
+                                        const TimeZone& zone);
+
+}  // namespace flow

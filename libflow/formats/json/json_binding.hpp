@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libflow/formats/values/field_names.hpp"
+
+namespace flow::formats {
+
+/// One place in a record's type, with what has been learned about the JSON keys found there.
+class JsonBinding {
+ public:
+  struct Key {
+    std::string name;
+    FieldNames::Found found;
+  };
+
+  /// Keeps a reference to `input`.
+  JsonBinding(const Schema& type, const FileInput& input, std::string path);
+
+  const Schema& type() const { return *type_; }
+  const std::string& name_of(std::size_t field) const { return names_.name(field); }
+
+  /// The binding of a field, or at 0 of the element. Made on first use, since a type can hold itself.
+  JsonBinding& part(std::size_t index) { return parts_[index] ? *parts_[index] : make_part(index); }
+
+  /// The key that the last object had at `position`, which the next one most likely has too. Null if there is none.
+  const Key* expected_key(std::size_t position) const {
+    return position < expected_.size() ? expected_[position] : nullptr;
+  }
+  /// Matches a key that was not the expected one. The result lasts until the next call.
+  const Key& find_key(std::string_view name, std::size_t position);
+
+ private:
+  JsonBinding& make_part(std::size_t index);
+
+  const Schema* type_;
+  const FileInput* input_;
+  std::string path_;
+  FieldNames names_;
+  std::vector<std::unique_ptr<JsonBinding>> parts_;
+  std::map<std::string, Key, std::less<>> known_;
+  std::vector<const Key*> expected_;
+  Key unusual_;
+};
+
+}  // namespace flow::formats

@@ -1,0 +1,261 @@
+#include "libflow/formats/json/json_decoder.hpp"
+
+#include <fmt/core.h>
+
+#include "libflow/formats/bytes/file_window.hpp"
+#include "libflow/formats/json/json_syntax.hpp"
+#include "libflow/formats/values/ascii.hpp"
+
+namespace flow::formats {
+namespace {
+
+namespace ondemand = simdjson::ondemand;
+using Kind = Schema::Kind;
+
+static_assert(FileWindow::padding >= simdjson::SIMDJSON_PADDING);
+
+void set_null(const Schema& type, void* value) {
+  if (type.kind == Kind::optional) type.clear(value);
+}
+
+std::string_view expected_for(const Schema& type) {
+  if (type.is_scalar()) return "a single value";
+  return type.kind == Kind::structure || type.kind == Kind::map ? "an object" : "an array";
+}
+
+}  // namespace
+
+JsonDecoder::JsonDecoder(const Schema& type, const FileInput& input, const TimeZone& zone, std::string path)
+    : root_(type, input, std::move(path)),
+      scalars_(input, zone),
+      mark_in_strings_(input.decimal_mark ? stated_mark(*input.decimal_mark) : DecimalMark::likely_point) {}
+
+template <class Read>
+bool JsonDecoder::parse(std::string_view padded_text, Read read_root) {
+  has_escapes_ = padded_text.find('\\') != std::string_view::npos;
+  is_malformed_ = false;
+  matches_.clear();
+  loose_faults_.clear();
+  ondemand::document document;
+  Json root;
+  if (!check(parser_.iterate(padded_text, padded_text.size() + FileWindow::padding).get(document)) ||
+      !check(document.get_value().get(root)) || !read_root(root)) {
+    return false;
+  }
+  return document.current_location().error() == simdjson::OUT_OF_BOUNDS || malformed(simdjson::TRAILING_CONTENT);
+}
+
+template <class Visit>
+bool JsonDecoder::for_each_member(Json json, Visit visit) {
+  ondemand::object object;
+  if (!check(++depth_ > max_json_depth ? simdjson::DEPTH_ERROR : json.get_object().get(object))) return false;
+  for (auto member : object) {
+    if (!check(member.error()) || !visit(member.value_unsafe())) return false;
+  }
+  --depth_;
+  return true;
+}
+
+template <class Visit>
+bool JsonDecoder::for_each_element(Json json, Visit visit) {
+  ondemand::array array;
+  if (!check(++depth_ > max_json_depth ? simdjson::DEPTH_ERROR : json.get_array().get(array))) return false;
+  for (auto element : array) {
+    if (!check(element.error()) || !visit(element.value_unsafe())) return false;
+  }
+  --depth_;
+  return true;
+}
+
+bool JsonDecoder::decode_line(std::string_view line, void* value) {
+  if (!line.starts_with('{')) return decode(line, value);
+  text_ = line;
+  depth_ = 0;
+  return parse(line, [&](Json json) { return read(json, root_, value); });
+}
+
+bool JsonDecoder::decode(std::string_view text, void* value) {
+  // Within brackets, a bare scalar is a value like any other to simdjson.
+  padded_copy_.assign(1, '[').append(text).append("]").append(FileWindow::padding, ' ');
+  text_ = text;
+  depth_ = -1;
+  return parse({padded_copy_.data(), text.size() + 2}, [&](Json brackets) {
+    int count = 0;
+    const auto read_first = [&](Json json) {
+      return ++count == 1 ? read(json, root_, value) : malformed(simdjson::TRAILING_CONTENT);
+    };
+    return for_each_element(brackets, read_first) && (count == 1 || malformed(simdjson::EMPTY));
+  });
+}
+
+inline bool JsonDecoder::take_scalar(Json json, Type found, std::string_view& text) {
+  if (found == Type::string && has_escapes_) return check(json.get_string().get(text));
+  text = trimmed(json.raw_json_token());
+  if (found != Type::string) return is_json_literal(text) || malformed(simdjson::TAPE_ERROR);
+  text = {text.data() + 1, text.size() - 2};
+  return check(json.get_raw_json_string().error());
+}
+
+inline bool JsonDecoder::read_scalar(Json json, Type found, const Schema& type, void* value) {
+  std::string_view text;
+  if (!take_scalar(json, found, text)) return false;
+  if (found == Type::null) {
+    set_null(type, value);
+    return type.is_nullable() || fail("is null; to allow that, make the field a std::optional");
+  }
+  if (!type.without_optional().is_scalar()) {
+    return fail(fmt::format("{} is not {}", excerpt(text), expected_for(type.without_optional())));
+  }
+  const DecimalMark mark = found == Type::string ? mark_in_strings_ : DecimalMark::point;
+  return scalars_.parse(text, type, value, mark) || fail(scalars_.cause());
+}
+
+inline bool JsonDecoder::read(Json json, JsonBinding& binding, void* value) {
+  Type found{};
+  if (!check(json.type().get(found))) return false;
+  const Schema& type = binding.type();
+  const bool is_object = found == Type::object;
+  if (!is_object && found != Type::array) return read_scalar(json, found, type, value);
+
+  if (type.kind == Kind::structure && is_object) return read_structure(json, binding, value);
+  if (type.kind == Kind::optional) return read(json, binding.part(0), type.engage(value));
+  if (type.kind == Kind::map && is_object) return read_map(json, binding, value);
+  if (type.kind == Kind::tuple && !is_object) return read_tuple(json, binding, value);
+  if (type.kind == Kind::list && !is_object) return read_list(json, binding, value);
+  return skip(json) &&
+         fail(fmt::format("has {} in place of {}", is_object ? "an object" : "an array", expected_for(type)));
+}
+
+inline bool JsonDecoder::read_member(Json json, const JsonBinding::Key& key, JsonBinding& binding, void* value,
+                                     std::size_t first_match) {
+  const auto& [match, fields] = key.found;
+  if (match == Match::none || match < matches_[first_match + fields[0]]) return skip(json);
+  const std::size_t field = fields[0];
+  const Match earlier = std::exchange(matches_[first_match + field], match);
+  if (fields.size() > 1) {
+    fail("fits more than one field; say which with .column(field, name)");
+    return fail_within(key.name);
+  }
+
+  const std::size_t open_matches = matches_.size();
+  const int depth = depth_;
+  if (earlier == match) {
+    if (skip(json)) fail(fmt::format("is the second key that fits the field {}", binding.name_of(field)));
+  } else if (read(json, binding.part(field), binding.type().fields[field].in(value))) {
+    return true;
+  }
+  fail_within(key.name);
+  if (match == Match::exact || is_malformed_) return false;
+
+  matches_.resize(open_matches);
+  depth_ = depth;
+  std::erase_if(loose_faults_, [&](const auto& loose) { return loose.first >= open_matches; });
+  if (loose_faults_.size() <= matches_.size()) loose_faults_.emplace_back(first_match + field, fault_);
+  return true;
+}
+
+bool JsonDecoder::read_structure(Json json, JsonBinding& binding, void* value) {
+  const std::size_t first_match = matches_.size();
+  matches_.resize(first_match + binding.type().fields.size(), Match::none);
+  std::size_t position = 0;
+  const auto read_next = [&](ondemand::field& member) {
+    const JsonBinding::Key* key = binding.expected_key(position);
+    if (key == nullptr || !member.key().unsafe_is_equal(std::string_view(key->name))) {
+      std::string_view name;
+      if (!check(member.unescaped_key().get(name))) return false;
+      key = &binding.find_key(name, position);
+    }
+    ++position;
+    return read_member(member.value(), *key, binding, value, first_match);
+  };
+  return for_each_member(json, read_next) && finish_structure(binding, value, first_match);
+}
+
+bool JsonDecoder::finish_structure(const JsonBinding& binding, void* value, std::size_t first_match) {
+  for (; !loose_faults_.empty() && loose_faults_.back().first >= first_match; loose_faults_.pop_back()) {
+    if (matches_[loose_faults_.back().first] == Match::exact) continue;
+    fault_ = loose_faults_.back().second;
+    return false;
+  }
+  const auto& fields = binding.type().fields;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (matches_[first_match + i] != Match::none) continue;
+    if (!fields[i].type().is_nullable()) {
+      fail("is missing; name its key with .column(field, name), or make the field a std::optional");
+      return fail_within(binding.name_of(i));
+    }
+    set_null(fields[i].type(), fields[i].in(value));
+  }
+  matches_.resize(first_match);
+  return true;
+}
+
+bool JsonDecoder::read_tuple(Json json, JsonBinding& binding, void* value) {
+  const auto& fields = binding.type().fields;
+  std::size_t count = 0;
+  const auto read_next = [&](Json element) {
+    const std::size_t i = count++;
+    if (i >= fields.size()) return skip(element);
+    return read(element, binding.part(i), fields[i].in(value)) || fail_within(fields[i].name);
+  };
+  return for_each_element(json, read_next) &&
+         (count == fields.size() || fail(fmt::format("has {} items in place of {}", count, fields.size())));
+}
+
+bool JsonDecoder::read_list(Json json, JsonBinding& binding, void* items) {
+  binding.type().clear(items);
+  std::size_t index = 0;
+  return for_each_element(json, [&](Json element) {
+    bool is_read = false;
+    const auto fill = [&](void* item) { is_read = read(element, binding.part(0), item); };
+    binding.type().add(items, std::cref(fill));
+    ++index;
+    return is_read || fail_within(std::to_string(index - 1));
+  });
+}
+
+bool JsonDecoder::read_map(Json json, JsonBinding& binding, void* items) {
+  binding.type().clear(items);
+  JsonBinding& entry = binding.part(0);
+  return for_each_member(json, [&](ondemand::field& member) {
+    std::string_view key;
+    if (!check(member.unescaped_key().get(key))) return false;
+    bool is_read = false;
+    const auto fill = [&](void* item) {
+      *static_cast<std::string*>(entry.type().fields[0].in(item)) = key;
+      is_read = read(member.value(), entry.part(1), entry.type().fields[1].in(item));
+    };
+    binding.type().add(items, std::cref(fill));
+    return is_read || fail_within(key);
+  });
+}
+
+bool JsonDecoder::skip(Json json) {
+  Type found{};
+  if (!check(json.type().get(found))) return false;
+  if (found == Type::array) return for_each_element(json, [&](Json element) { return skip(element); });
+  if (found == Type::object) {
+    return for_each_member(json, [&](ondemand::field& member) {
+      return (!has_escapes_ || check(member.unescaped_key().error())) && skip(member.value());
+    });
+  }
+  std::string_view ignored;
+  return take_scalar(json, found, ignored);
+}
+
+bool JsonDecoder::malformed(simdjson::error_code error) {
+  is_malformed_ = true;
+  return fail(fmt::format("{} {}", excerpt(text_), describe_json_error(error)));
+}
+
+bool JsonDecoder::fail(std::string cause) {
+  fault_ = {{}, std::move(cause)};
+  return false;
+}
+
+bool JsonDecoder::fail_within(std::string_view name) {
+  if (!is_malformed_) fault_.column = join_path(name, fault_.column);
+  return false;
+}
+
+}  // namespace flow::formats

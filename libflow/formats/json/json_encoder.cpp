@@ -1,0 +1,120 @@
+#include "libflow/formats/json/json_encoder.hpp"
+
+#include <bit>
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include "libflow/formats/bytes/byte_set.hpp"
+
+namespace flow::formats {
+namespace {
+
+using Kind = Schema::Kind;
+
+constexpr ByteSet needs_a_look([](unsigned char byte) {
+  return byte < 0x20 || byte >= 0x80 || byte == '"' || byte == '\\';
+});
+
+void append_escaped(char ascii, std::string& out) {
+  switch (ascii) {
+    case '"': out += "\\\""; break;
+    case '\\': out += "\\\\"; break;
+    case '\n': out += "\\n"; break;
+    case '\r': out += "\\r"; break;
+    case '\t': out += "\\t"; break;
+    default: out += ascii < 0x20 ? fmt::format("\\u{:04x}", static_cast<int>(ascii)) : std::string(1, ascii);
+  }
+}
+
+/// The length of the character at the start of `text`, or 0 if it is not UTF-8.
+std::size_t character_length(std::string_view text) {
+  const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text.front())));
+  return length <= text.size() && simdjson::validate_utf8(text.data(), length) ? length : 0;
+}
+
+void append_with_escapes(std::string_view text, std::string& out) {
+  const bool is_utf8 = simdjson::validate_utf8(text);
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (static_cast<unsigned char>(text.front()) < 0x80) {
+      append_escaped(text.front(), out);
+    } else if (is_utf8) {
+      out += text.front();
+    } else if (const std::size_t valid = character_length(text); valid > 0) {
+      length = valid;
+      out += text.substr(0, length);
+    } else {
+      out += "\uFFFD";
+    }
+    text.remove_prefix(length);
+  }
+}
+
+void append_text(const void* value, std::string& out) {
+  const auto& text = *static_cast<const std::string*>(value);
+  out += '"';
+  if (needs_a_look.any_in(text)) {
+    append_with_escapes(text, out);
+  } else {
+    out += text;
+  }
+  out += '"';
+}
+
+/// Every item is followed by a comma, and the closing bracket takes the place of the last.
+void close_with(char bracket, std::string& out) {
+  if (out.back() == ',') out.pop_back();
+  out += bracket;
+}
+
+}  // namespace
+
+void JsonEncoder::append(const Schema& type, const void* value, std::string& out) {
+  switch (type.kind) {
+    case Kind::null: out += "null"; break;
+    case Kind::text: append_text(value, out); break;
+    case Kind::optional:
+      if (const void* held = type.value_if_any(value)) {
+        append(type.element(), held, out);
+      } else {
+        out += "null";
+      }
+      break;
+    case Kind::structure:
+    case Kind::tuple: append_fields(type, value, out); break;
+    case Kind::list:
+    case Kind::map: append_elements(type, value, out); break;
+    default: scalars_.append(type, value, out);
+  }
+}
+
+void JsonEncoder::append_fields(const Schema& type, const void* value, std::string& out) {
+  const bool named = type.kind == Kind::structure;
+  out += named ? '{' : '[';
+  for (const auto& field : type.fields) {
+    if (named) ((out += '"').append(field.name) += '"') += ':';
+    append(field.type(), field.in(value), out);
+    out += ',';
+  }
+  close_with(named ? '}' : ']', out);
+}
+
+void JsonEncoder::append_elements(const Schema& type, const void* items, std::string& out) {
+  const bool keyed = type.kind == Kind::map;
+  const Schema& element = type.element();
+  const auto append_element = [&](const void* item) {
+    if (keyed) {
+      append_text(element.fields[0].in(item), out);
+      append(element.fields[1].type(), element.fields[1].in(item), out += ':');
+    } else {
+      append(element, item, out);
+    }
+    out += ',';
+  };
+  out += keyed ? '{' : '[';
+  type.for_each(items, std::cref(append_element));
+  close_with(keyed ? '}' : ']', out);
+}
+
+}  // namespace flow::formats
