@@ -1,29 +1,27 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <cstdint>
 #include <string_view>
 
 namespace flow::formats {
 
-/// A set of bytes as a table, to check text that seldom has any of them without a branch for each byte.
+/// A set of bytes as a table, which takes one look-up for each byte of text.
 class ByteSet {
  public:
   template <class Predicate>
   constexpr explicit ByteSet(Predicate is_member) {
     for (std::size_t byte = 0; byte < members_.size(); ++byte) {
-      members_[byte] = is_member(static_cast<unsigned char>(byte)) ? 1 : 0;
+      members_[byte] = is_member(static_cast<unsigned char>(byte));
     }
   }
 
   constexpr bool any_in(std::string_view text) const {
-    unsigned found = 0;
-    for (const char byte : text) found |= members_[static_cast<unsigned char>(byte)];
-    return found != 0;
+    return std::ranges::any_of(text, [this](char byte) { return members_[static_cast<unsigned char>(byte)]; });
   }
 
  private:
-  std::array<std::uint8_t, 256> members_{};
+  std::array<bool, 256> members_{};
 };
 
 }  // namespace flow::formats

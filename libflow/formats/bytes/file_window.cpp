@@ -12,7 +12,8 @@ void FileWindow::extend() {
   // Small enough to stay in a core's cache between being copied in and being parsed.
   constexpr std::size_t chunk_bytes = std::size_t{128} << 10;
   const std::size_t kept = bytes_.size();
-  const std::size_t wanted = std::min<std::uint64_t>(std::max(chunk_bytes, kept), end_ - read_up_to_);
+  const std::size_t room = max_record_bytes - std::min(kept, max_record_bytes);
+  const std::size_t wanted = std::min<std::uint64_t>(std::max(chunk_bytes, std::min(kept, room)), end_ - read_up_to_);
   if (kept > 0) std::memmove(buffer_.data(), bytes_.data(), kept);
   buffer_.resize(std::max(buffer_.size(), kept + wanted + padding));
 

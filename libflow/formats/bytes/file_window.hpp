@@ -41,7 +41,8 @@ class FileWindow {
   bool exhausted() const { return bytes_.empty() && holds_the_end(); }
 
   void consume(std::size_t count) { bytes_.remove_prefix(count); }
-  /// Reads on, at least doubling `bytes()` if the range allows. Throws an `Error` if the file ends within the range.
+  /// Reads on, doubling `bytes()` up to the size of the longest record. Throws an `Error` if the file ends within the
+  /// range.
   void extend();
 
   /// Consumes a row and its one-byte line end, and gives the row, or nothing if it is longer than a record may be.

@@ -5,10 +5,15 @@
 namespace flow::formats {
 namespace {
 
-void flatten(const Column& whole, std::vector<Column>& columns) {
-  if (whole.type->fields.empty()) columns.push_back(whole);
-  for (const auto& field : whole.type->fields) {
-    flatten({join_path(whole.path, field.name), whole.offset + field.offset, &field.type()}, columns);
+Holds content_of(const Schema& type) {
+  if (type.kind == Schema::Kind::text) return Holds::text;
+  return type.is_scalar() ? Holds::other_scalar : Holds::json;
+}
+
+void flatten(const Schema& type, const std::string& path, std::size_t offset, std::vector<Column>& columns) {
+  if (type.fields.empty()) columns.push_back({path, offset, &type, content_of(type.without_optional())});
+  for (const auto& field : type.fields) {
+    flatten(field.type(), join_path(path, field.name), offset + field.offset, columns);
   }
 }
 
@@ -17,7 +22,7 @@ void flatten(const Column& whole, std::vector<Column>& columns) {
 std::vector<Column> columns_of(const Schema& record) {
   const bool has_names = record.kind == Schema::Kind::structure && !record.fields.empty();
   std::vector<Column> columns;
-  flatten({has_names ? "" : "value", 0, &record}, columns);
+  flatten(record, has_names ? "" : "value", 0, columns);
   return columns;
 }
 

@@ -8,16 +8,16 @@
 
 namespace flow::formats {
 
+/// A collection or an optional struct has no fixed columns, so its cell holds JSON.
+enum class Holds : std::uint8_t { text, other_scalar, json };
+
 /// A part of a record that takes one cell.
 struct Column {
   /// `value.count` for a nested field. A record that is not a struct goes by `value`.
   std::string path;
   std::size_t offset = 0;
   const Schema* type = nullptr;
-
-  /// A collection or an optional struct has no fixed columns, so its cell holds JSON.
-  bool holds_json() const { return !type->without_optional().is_scalar(); }
-  bool holds_text() const { return type->without_optional().kind == Schema::Kind::text; }
+  Holds holds = Holds::other_scalar;
 
   void* in(void* record) const { return static_cast<std::byte*>(record) + offset; }
   const void* in(const void* record) const { return static_cast<const std::byte*>(record) + offset; }

@@ -1,6 +1,5 @@
 #include "libflow/formats/csv/csv_decoder.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include "libflow/formats/csv/formula_guard.hpp"
@@ -8,6 +7,17 @@
 #include "libflow/formats/values/ascii.hpp"
 
 namespace flow::formats {
+namespace {
+
+std::string with_line_feeds(std::string_view text) {
+  std::string plain;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (!text.starts_with("\r\n")) plain += text.front();
+  }
+  return plain;
+}
+
+}  // namespace
 
 CsvDecoder::CsvDecoder(CsvLayout layout, const FileInput& input, const TimeZone& zone)
     : layout_(std::move(layout)),
@@ -15,8 +25,8 @@ CsvDecoder::CsvDecoder(CsvLayout layout, const FileInput& input, const TimeZone&
       all_nullable_(std::ranges::all_of(layout_.columns, [](const Column& each) { return each.type->is_nullable(); })),
       scalars_(input, zone) {
   for (const Column& column : layout_.columns) {
-    json_.push_back(column.holds_json() ? std::make_unique<JsonDecoder>(*column.type, input, zone, column.path)
-                                        : nullptr);
+    json_.push_back(column.holds == Holds::json ? std::make_unique<JsonDecoder>(*column.type, input, zone, column.path)
+                                                : nullptr);
   }
 }
 
@@ -40,15 +50,16 @@ bool CsvDecoder::decode(const RowScanner& row, void* record) {
   const bool is_regular = row.damage() == RowScanner::Damage::none && cells.size() == layout_.most_cells;
   if (!is_regular && !check_shape(row)) return false;
 
+  static constexpr Cell absent;
   std::size_t index = 0;
   for (const BoundColumn& column : layout_.columns) {
-    const Cell cell = column.cell && *column.cell < cells.size() ? cells[*column.cell] : Cell{};
+    const Cell& cell = column.cell < cells.size() ? cells[column.cell] : absent;
     void* value = column.in(record);
     if (column.type->kind == Schema::Kind::optional && is_null(cell)) {
       column.type->clear(value);
-    } else if (column.holds_text()) {
+    } else if (column.holds == Holds::text) {
       if (!decode_text(cell, column, value)) return false;
-    } else if (column.holds_json()) {
+    } else if (column.holds == Holds::json) {
       if (!decode_json(cell, index, value)) return false;
     } else if (!scalars_.parse(cell.text(scratch_), *column.type, value, layout_.decimal_mark)) {
       return fail(column.label, scalars_.cause());
@@ -80,12 +91,12 @@ bool CsvDecoder::check_shape(const RowScanner& row) {
 
 bool CsvDecoder::decode_text(const Cell& cell, const BoundColumn& column, void* value) {
   std::string_view text = cell.text(scratch_);
-  if (!simdjson::validate_utf8(text)) {
+  if (!is_ascii(text) && !simdjson::validate_utf8(text)) {
     return fail(column.label, fmt::format("{} {}", excerpt(text), not_utf8));
   }
   if (layout_.padded && !cell.quoted) text = trimmed(text);
   if (layout_.crlf && cell.quoted && text.find("\r\n") != std::string_view::npos) {
-    text = scratch_ = boost::algorithm::replace_all_copy(std::string(text), "\r\n", "\n");
+    text = scratch_ = with_line_feeds(text);
   }
   return scalars_.parse(verbatim_ ? text : without_formula_guard(text), *column.type, value, layout_.decimal_mark);
 }

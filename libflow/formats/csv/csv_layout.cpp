@@ -162,9 +162,9 @@ class Detector {
   }
 
   bool is_typed_value(std::string_view text, const Column& column) {
-    if (column.holds_json()) return text.starts_with('[') || text.starts_with('{');
+    if (column.holds == Holds::json) return text.starts_with('[') || text.starts_with('{');
     // A column may well be called `y` or `n`.
-    if (column.holds_text() || text.empty() || (text.size() == 1 && !is_digit(text[0]))) return false;
+    if (column.holds == Holds::text || text.empty() || (text.size() == 1 && !is_digit(text[0]))) return false;
     alignas(Decimal) std::array<std::byte, sizeof(Decimal)> largest_scalar{};
     return scalars_.parse(text, column.type->without_optional(), largest_scalar.data(), DecimalMark::likely_point);
   }
@@ -173,7 +173,7 @@ class Detector {
     if (input_.header == false) return false;
     const SampleRow& first = best.rows.front();
     const bool starts_with_data = input_.header != true && count_typed_cells(first, by_position_) > 0;
-    if (best.naming.named > 0 && (best.naming.missing.empty() || !starts_with_data)) {
+    if (best.naming.named > 0 && (best.naming.missing.empty() || best.header_row == 0 || !starts_with_data)) {
       check_header(best);
       return true;
     }
@@ -219,7 +219,7 @@ class Detector {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i].type->is_nullable()) continue;
       if (*cells[i] >= row.filled_width()) return false;
-      if (!columns_[i].holds_text()) ++typed_columns;
+      if (columns_[i].holds != Holds::text) ++typed_columns;
     }
     return 2 * count_typed_cells(row, cells) >= typed_columns;
   }
@@ -228,7 +228,7 @@ class Detector {
     std::set<std::size_t> optional_cells;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const std::string& label = header != nullptr && cells[i] ? header->cells[*cells[i]] : columns_[i].path;
-      layout.columns.push_back({columns_[i], cells[i], label});
+      layout.columns.push_back({columns_[i], cells[i].value_or(BoundColumn::no_cell), label});
       if (cells[i] && columns_[i].type->is_nullable()) optional_cells.insert(*cells[i]);
     }
     layout.most_cells = header != nullptr ? header->cells.size() : width;
@@ -252,10 +252,10 @@ class Detector {
     std::set<char> marks;
     for (const BoundColumn& column : layout.columns) {
       const Kind kind = column.type->without_optional().kind;
-      if (!column.cell || (kind != Kind::integer && kind != Kind::floating && kind != Kind::decimal)) continue;
+      if (kind != Kind::integer && kind != Kind::floating && kind != Kind::decimal) continue;
       for (const SampleRow& row : rows) {
-        if (*column.cell >= row.cells.size()) continue;
-        const std::string& number = row.cells[*column.cell];
+        if (column.cell >= row.cells.size()) continue;
+        const std::string& number = row.cells[column.cell];
         const auto mark = evident_mark(number);
         if (mark && Decimal::try_parse(without_marks(number, stated_mark(*mark)))) marks.insert(*mark);
       }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +14,10 @@
 namespace flow::formats {
 
 struct BoundColumn : Column {
-  /// Which cell of a row it takes. Empty for an optional field that the file lacks.
-  std::optional<std::size_t> cell;
+  /// For an optional field that the file lacks.
+  static constexpr std::size_t no_cell = SIZE_MAX;
+
+  std::size_t cell = no_cell;
   /// What messages call it.
   std::string label;
 };

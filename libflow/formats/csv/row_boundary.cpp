@@ -24,6 +24,20 @@ class Reading {
   RowScanner scanner_;
 };
 
+/// Where quotes that are open at `offset` could first close, unless that makes the record too long. Most files have no
+/// such place, so the search keeps none of the bytes that it passes.
+std::optional<std::uint64_t> find_end_of_quotes(const OpenFile& file, std::uint64_t offset) {
+  FileWindow window(file, offset, FileWindow::end_of_file);
+  while (!window.exhausted() && window.offset() - offset <= max_record_bytes) {
+    window.extend();
+    const std::string_view bytes = window.bytes();
+    window.consume(static_cast<std::size_t>(find_closing_quote(bytes.begin(), bytes.end()) - bytes.begin()));
+    // A quote in the last byte may be the first of a pair.
+    if (window.bytes().size() > (window.holds_the_end() ? 0 : 1)) return window.offset();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> walk_to_row(const OpenFile& file, CsvDialect dialect, std::uint64_t row_start,
@@ -36,8 +50,10 @@ std::optional<std::uint64_t> walk_to_row(const OpenFile& file, CsvDialect dialec
 }
 
 std::optional<std::uint64_t> deduce_row(const OpenFile& file, CsvDialect dialect, std::uint64_t line_start) {
+  const auto end_of_quotes = find_end_of_quotes(file, line_start);
+  if (!end_of_quotes) return line_start;
   Reading outside(file, dialect, line_start);
-  Reading inside(file, dialect, line_start);
+  Reading inside(file, dialect, *end_of_quotes);
   if (!inside.pass_row(true)) return line_start;
 
   while (outside.offset() != inside.offset()) {

@@ -25,6 +25,9 @@ struct Cell {
   std::string_view undoubled(std::string& scratch) const;
 };
 
+/// The first quote that is not doubled, or else `end`.
+const char* find_closing_quote(const char* at, const char* end);
+
 /// The grammar of CSV: RFC 4180, except that spaces may surround a quoted cell, and that a quote within an unquoted
 /// cell is an ordinary character.
 class RowScanner {
@@ -41,8 +44,7 @@ class RowScanner {
   Damage damage() const { return damage_; }
 
  private:
-  const char* scan_quoted(const char* text, const char* end);
-  void add(std::string_view raw, bool quoted);
+  bool make_room();
 
   CsvDialect dialect_;
   std::vector<Cell> cells_;

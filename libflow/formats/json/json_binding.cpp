@@ -17,7 +17,11 @@ bool can_be_expected(std::string_view name) {
 }  // namespace
 
 JsonBinding::JsonBinding(const Schema& type, const FileInput& input, std::string path)
-    : type_(&type), input_(&input), path_(std::move(path)), parts_(std::max<std::size_t>(type.fields.size(), 1)) {
+    : type_(&type),
+      holds_scalar_(type.without_optional().is_scalar()),
+      input_(&input),
+      path_(std::move(path)),
+      parts_(std::max<std::size_t>(type.fields.size(), 1)) {
   for (const auto& field : type.fields) names_.add(name_in_file(input, join_path(path_, field.name), field.name));
 }
 
@@ -34,7 +38,9 @@ JsonBinding& JsonBinding::make_part(std::size_t index) {
 const JsonBinding::Key& JsonBinding::find_key(std::string_view name, std::size_t position) {
   auto known = known_.find(name);
   if (known == known_.end()) {
-    unusual_ = {std::string(name), names_.find(name)};
+    unusual_ = {std::string(name), names_.find(name), {}};
+    const auto& [match, fields] = unusual_.found;
+    if (match == Match::exact && fields.size() == 1) unusual_.sure_field = fields[0];
     if (known_.size() == max_known_keys || !can_be_expected(name)) return unusual_;
     known = known_.emplace(name, unusual_).first;
   }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstring>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,12 +18,20 @@ class JsonBinding {
   struct Key {
     std::string name;
     FieldNames::Found found;
+    /// Set if the name is exactly that of one field.
+    std::optional<std::size_t> sure_field;
+
+    /// Whether this is the key whose bytes in a line start at `raw`, after the opening quote.
+    bool is_at(const char* raw) const {
+      return raw[name.size()] == '"' && std::memcmp(raw, name.data(), name.size()) == 0;
+    }
   };
 
   /// Keeps a reference to `input`.
   JsonBinding(const Schema& type, const FileInput& input, std::string path);
 
   const Schema& type() const { return *type_; }
+  bool holds_scalar() const { return holds_scalar_; }
   const std::string& name_of(std::size_t field) const { return names_.name(field); }
 
   /// The binding of a field, or at 0 of the element. Made on first use, since a type can hold itself.
@@ -38,6 +48,7 @@ class JsonBinding {
   JsonBinding& make_part(std::size_t index);
 
   const Schema* type_;
+  bool holds_scalar_;
   const FileInput* input_;
   std::string path_;
   FieldNames names_;

@@ -38,15 +38,17 @@ bool JsonDecoder::parse(std::string_view padded_text, Read read_root) {
   loose_faults_.clear();
   ondemand::document document;
   Json root;
-  if (!check(parser_.iterate(padded_text, padded_text.size() + FileWindow::padding).get(document)) ||
-      !check(document.get_value().get(root)) || !read_root(root)) {
+  if (!check(parser_.iterate(padded_text, padded_text.size() + FileWindow::padding).get(document))) return false;
+  if (!check(document.get_value().get(root)) || !read_root(root)) {
+    const char* at = nullptr;
+    if (is_malformed_ && document.current_location().get(at) == simdjson::SUCCESS) point_at(at, padded_text);
     return false;
   }
   return document.current_location().error() == simdjson::OUT_OF_BOUNDS || malformed(simdjson::TRAILING_CONTENT);
 }
 
 template <class Visit>
-bool JsonDecoder::for_each_member(Json json, Visit visit) {
+bool JsonDecoder::for_each_member(Json& json, Visit visit) {
   ondemand::object object;
   if (!check(++depth_ > max_json_depth ? simdjson::DEPTH_ERROR : json.get_object().get(object))) return false;
   for (auto member : object) {
@@ -57,7 +59,7 @@ bool JsonDecoder::for_each_member(Json json, Visit visit) {
 }
 
 template <class Visit>
-bool JsonDecoder::for_each_element(Json json, Visit visit) {
+bool JsonDecoder::for_each_element(Json& json, Visit visit) {
   ondemand::array array;
   if (!check(++depth_ > max_json_depth ? simdjson::DEPTH_ERROR : json.get_array().get(array))) return false;
   for (auto element : array) {
@@ -71,7 +73,7 @@ bool JsonDecoder::decode_line(std::string_view line, void* value) {
   if (!line.starts_with('{')) return decode(line, value);
   text_ = line;
   depth_ = 0;
-  return parse(line, [&](Json json) { return read(json, root_, value); });
+  return parse(line, [&](Json& json) { return read(json, root_, value); });
 }
 
 bool JsonDecoder::decode(std::string_view text, void* value) {
@@ -79,55 +81,57 @@ bool JsonDecoder::decode(std::string_view text, void* value) {
   padded_copy_.assign(1, '[').append(text).append("]").append(FileWindow::padding, ' ');
   text_ = text;
   depth_ = -1;
-  return parse({padded_copy_.data(), text.size() + 2}, [&](Json brackets) {
+  return parse({padded_copy_.data(), text.size() + 2}, [&](Json& brackets) {
     int count = 0;
-    const auto read_first = [&](Json json) {
+    const auto read_first = [&](Json& json) {
       return ++count == 1 ? read(json, root_, value) : malformed(simdjson::TRAILING_CONTENT);
     };
     return for_each_element(brackets, read_first) && (count == 1 || malformed(simdjson::EMPTY));
   });
 }
 
-inline bool JsonDecoder::take_scalar(Json json, Type found, std::string_view& text) {
+// The path of a scalar member is inlined into the loop over its object, so that simdjson's cursors stay in registers.
+
+[[gnu::always_inline]] inline bool JsonDecoder::take_scalar(Json& json, Type found, std::string_view& text) {
   if (found == Type::string && has_escapes_) return check(json.get_string().get(text));
-  text = trimmed(json.raw_json_token());
+  text = json.raw_json_token();
+  while (is_space(text.back())) text.remove_suffix(1);
   if (found != Type::string) return is_json_literal(text) || malformed(simdjson::TAPE_ERROR);
   text = {text.data() + 1, text.size() - 2};
   return check(json.get_raw_json_string().error());
 }
 
-inline bool JsonDecoder::read_scalar(Json json, Type found, const Schema& type, void* value) {
+[[gnu::always_inline]] inline bool JsonDecoder::read(Json& json, JsonBinding& binding, void* value) {
+  Type found{};
+  if (!check(json.type().get(found))) return false;
+  if (found == Type::object || found == Type::array) return read_container(json, found == Type::object, binding, value);
+
   std::string_view text;
   if (!take_scalar(json, found, text)) return false;
-  if (found == Type::null) {
-    set_null(type, value);
-    return type.is_nullable() || fail("is null; to allow that, make the field a std::optional");
-  }
-  if (!type.without_optional().is_scalar()) {
-    return fail(fmt::format("{} is not {}", excerpt(text), expected_for(type.without_optional())));
-  }
+  const Schema& type = binding.type();
+  if (found == Type::null) return read_null(type, value);
+  if (!binding.holds_scalar()) return fail_on_shape(excerpt(text), type);
   const DecimalMark mark = found == Type::string ? mark_in_strings_ : DecimalMark::point;
   return scalars_.parse(text, type, value, mark) || fail(scalars_.cause());
 }
 
-inline bool JsonDecoder::read(Json json, JsonBinding& binding, void* value) {
-  Type found{};
-  if (!check(json.type().get(found))) return false;
-  const Schema& type = binding.type();
-  const bool is_object = found == Type::object;
-  if (!is_object && found != Type::array) return read_scalar(json, found, type, value);
+bool JsonDecoder::read_null(const Schema& type, void* value) {
+  set_null(type, value);
+  return type.is_nullable() || fail("is null; to allow that, make the field a std::optional");
+}
 
+bool JsonDecoder::read_container(Json& json, bool is_object, JsonBinding& binding, void* value) {
+  const Schema& type = binding.type();
   if (type.kind == Kind::structure && is_object) return read_structure(json, binding, value);
-  if (type.kind == Kind::optional) return read(json, binding.part(0), type.engage(value));
+  if (type.kind == Kind::optional) return read_container(json, is_object, binding.part(0), type.engage(value));
   if (type.kind == Kind::map && is_object) return read_map(json, binding, value);
   if (type.kind == Kind::tuple && !is_object) return read_tuple(json, binding, value);
   if (type.kind == Kind::list && !is_object) return read_list(json, binding, value);
-  return skip(json) &&
-         fail(fmt::format("has {} in place of {}", is_object ? "an object" : "an array", expected_for(type)));
+  return skip(json) && fail_on_shape(is_object ? "an object" : "an array", type);
 }
 
-inline bool JsonDecoder::read_member(Json json, const JsonBinding::Key& key, JsonBinding& binding, void* value,
-                                     std::size_t first_match) {
+bool JsonDecoder::read_doubtful_member(Json& json, const JsonBinding::Key& key, JsonBinding& binding, void* value,
+                                       std::size_t first_match) {
   const auto& [match, fields] = key.found;
   if (match == Match::none || match < matches_[first_match + fields[0]]) return skip(json);
   const std::size_t field = fields[0];
@@ -147,26 +151,34 @@ inline bool JsonDecoder::read_member(Json json, const JsonBinding::Key& key, Jso
   fail_within(key.name);
   if (match == Match::exact || is_malformed_) return false;
 
+  // An exact key may yet follow, and then this one was just an extra.
   matches_.resize(open_matches);
   depth_ = depth;
-  std::erase_if(loose_faults_, [&](const auto& loose) { return loose.first >= open_matches; });
-  if (loose_faults_.size() <= matches_.size()) loose_faults_.emplace_back(first_match + field, fault_);
+  std::erase_if(loose_faults_,
+                [&](const auto& loose) { return loose.first >= open_matches || loose.first == first_match + field; });
+  loose_faults_.emplace_back(first_match + field, fault_);
   return true;
 }
 
-bool JsonDecoder::read_structure(Json json, JsonBinding& binding, void* value) {
+bool JsonDecoder::read_structure(Json& json, JsonBinding& binding, void* value) {
   const std::size_t first_match = matches_.size();
-  matches_.resize(first_match + binding.type().fields.size(), Match::none);
+  const auto& fields = binding.type().fields;
+  matches_.resize(first_match + fields.size());
   std::size_t position = 0;
   const auto read_next = [&](ondemand::field& member) {
     const JsonBinding::Key* key = binding.expected_key(position);
-    if (key == nullptr || !member.key().unsafe_is_equal(std::string_view(key->name))) {
+    if (key == nullptr || !key->is_at(member.key().raw())) {
       std::string_view name;
       if (!check(member.unescaped_key().get(name))) return false;
       key = &binding.find_key(name, position);
     }
     ++position;
-    return read_member(member.value(), *key, binding, value, first_match);
+    if (!key->sure_field || matches_[first_match + *key->sure_field] == Match::exact) {
+      return read_doubtful_member(member.value(), *key, binding, value, first_match);
+    }
+    const std::size_t field = *key->sure_field;
+    matches_[first_match + field] = Match::exact;
+    return read(member.value(), binding.part(field), fields[field].in(value)) || fail_within(key->name);
   };
   return for_each_member(json, read_next) && finish_structure(binding, value, first_match);
 }
@@ -190,10 +202,10 @@ bool JsonDecoder::finish_structure(const JsonBinding& binding, void* value, std:
   return true;
 }
 
-bool JsonDecoder::read_tuple(Json json, JsonBinding& binding, void* value) {
+bool JsonDecoder::read_tuple(Json& json, JsonBinding& binding, void* value) {
   const auto& fields = binding.type().fields;
   std::size_t count = 0;
-  const auto read_next = [&](Json element) {
+  const auto read_next = [&](Json& element) {
     const std::size_t i = count++;
     if (i >= fields.size()) return skip(element);
     return read(element, binding.part(i), fields[i].in(value)) || fail_within(fields[i].name);
@@ -202,10 +214,10 @@ bool JsonDecoder::read_tuple(Json json, JsonBinding& binding, void* value) {
          (count == fields.size() || fail(fmt::format("has {} items in place of {}", count, fields.size())));
 }
 
-bool JsonDecoder::read_list(Json json, JsonBinding& binding, void* items) {
+bool JsonDecoder::read_list(Json& json, JsonBinding& binding, void* items) {
   binding.type().clear(items);
   std::size_t index = 0;
-  return for_each_element(json, [&](Json element) {
+  return for_each_element(json, [&](Json& element) {
     bool is_read = false;
     const auto fill = [&](void* item) { is_read = read(element, binding.part(0), item); };
     binding.type().add(items, std::cref(fill));
@@ -214,7 +226,7 @@ bool JsonDecoder::read_list(Json json, JsonBinding& binding, void* items) {
   });
 }
 
-bool JsonDecoder::read_map(Json json, JsonBinding& binding, void* items) {
+bool JsonDecoder::read_map(Json& json, JsonBinding& binding, void* items) {
   binding.type().clear(items);
   JsonBinding& entry = binding.part(0);
   return for_each_member(json, [&](ondemand::field& member) {
@@ -230,10 +242,10 @@ bool JsonDecoder::read_map(Json json, JsonBinding& binding, void* items) {
   });
 }
 
-bool JsonDecoder::skip(Json json) {
+bool JsonDecoder::skip(Json& json) {
   Type found{};
   if (!check(json.type().get(found))) return false;
-  if (found == Type::array) return for_each_element(json, [&](Json element) { return skip(element); });
+  if (found == Type::array) return for_each_element(json, [&](Json& element) { return skip(element); });
   if (found == Type::object) {
     return for_each_member(json, [&](ondemand::field& member) {
       return (!has_escapes_ || check(member.unescaped_key().error())) && skip(member.value());
@@ -248,9 +260,21 @@ bool JsonDecoder::malformed(simdjson::error_code error) {
   return fail(fmt::format("{} {}", excerpt(text_), describe_json_error(error)));
 }
 
+void JsonDecoder::point_at(const char* damage, std::string_view text) {
+  // In a short text, or near the start of one, the message shows the damage already.
+  constexpr std::size_t context = 20;
+  const auto position = static_cast<std::size_t>(damage - text.data());
+  if (position < 2 * context || position > text.size()) return;
+  fault_.cause += fmt::format(", near {}", excerpt(text.substr(position - context, 2 * context)));
+}
+
 bool JsonDecoder::fail(std::string cause) {
   fault_ = {{}, std::move(cause)};
   return false;
+}
+
+bool JsonDecoder::fail_on_shape(std::string_view found, const Schema& type) {
+  return fail(fmt::format("has {} in place of {}", found, expected_for(type.without_optional())));
 }
 
 bool JsonDecoder::fail_within(std::string_view name) {

@@ -34,24 +34,28 @@ class JsonDecoder {
   template <class Read>
   bool parse(std::string_view padded_text, Read read_root);
   template <class Visit>
-  bool for_each_member(Json json, Visit visit);
+  bool for_each_member(Json& json, Visit visit);
   template <class Visit>
-  bool for_each_element(Json json, Visit visit);
+  bool for_each_element(Json& json, Visit visit);
 
-  bool read(Json json, JsonBinding& binding, void* value);
-  bool read_scalar(Json json, Type found, const Schema& type, void* value);
-  bool read_structure(Json json, JsonBinding& binding, void* value);
-  bool read_member(Json json, const JsonBinding::Key& key, JsonBinding& binding, void* value, std::size_t first_match);
+  bool read(Json& json, JsonBinding& binding, void* value);
+  bool read_null(const Schema& type, void* value);
+  bool read_container(Json& json, bool is_object, JsonBinding& binding, void* value);
+  bool read_structure(Json& json, JsonBinding& binding, void* value);
+  bool read_doubtful_member(Json& json, const JsonBinding::Key& key, JsonBinding& binding, void* value,
+                            std::size_t first_match);
   bool finish_structure(const JsonBinding& binding, void* value, std::size_t first_match);
-  bool read_tuple(Json json, JsonBinding& binding, void* value);
-  bool read_list(Json json, JsonBinding& binding, void* items);
-  bool read_map(Json json, JsonBinding& binding, void* items);
-  bool skip(Json json);
-  bool take_scalar(Json json, Type found, std::string_view& text);
+  bool read_tuple(Json& json, JsonBinding& binding, void* value);
+  bool read_list(Json& json, JsonBinding& binding, void* items);
+  bool read_map(Json& json, JsonBinding& binding, void* items);
+  bool skip(Json& json);
+  bool take_scalar(Json& json, Type found, std::string_view& text);
 
   bool check(simdjson::error_code error) { return error == simdjson::SUCCESS || malformed(error); }
   bool malformed(simdjson::error_code error);
+  void point_at(const char* damage, std::string_view text);
   bool fail(std::string cause);
+  bool fail_on_shape(std::string_view found, const Schema& type);
   bool fail_within(std::string_view name);
 
   simdjson::ondemand::parser parser_;

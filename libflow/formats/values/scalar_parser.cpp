@@ -75,14 +75,10 @@ std::string why_not_a_number(std::string_view text, const std::string& plain, co
 
 }  // namespace
 
-bool ScalarParser::parse(std::string_view text, const Schema& type, void* value, DecimalMark mark) {
+bool ScalarParser::parse_other(std::string_view text, const Schema& type, void* value, DecimalMark mark) {
   switch (type.kind) {
-    case Kind::integer:
-      if (with_integer_type(type, [=]<class T>(T) { return read_chars<T>(text, value); })) return true;
-      return parse_number(text, type, value, mark);
     case Kind::floating:
     case Kind::decimal: return parse_number(text, type, value, mark);
-    case Kind::text: static_cast<std::string*>(value)->assign(text); return true;
     case Kind::timestamp: {
       const char* problem = times_.parse(trimmed(text), *static_cast<Timestamp*>(value));
       return problem == nullptr || fail(text, problem);

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <string_view>
 
 #include "libflow/formats/file_input.hpp"
 #include "libflow/formats/schema.hpp"
+#include "libflow/formats/values/ascii.hpp"
 #include "libflow/formats/values/number_marks.hpp"
+#include "libflow/formats/values/stored_numbers.hpp"
 #include "libflow/formats/values/time_format.hpp"
 
 namespace flow::formats {
@@ -17,12 +20,33 @@ class ScalarParser {
 
   /// Sets `value`, whose `type` is a scalar or an optional one. Text is taken as it is; anything else may have spaces
   /// around it, and may be empty, `NA` or `NULL` if it is optional.
-  [[nodiscard]] bool parse(std::string_view text, const Schema& type, void* value, DecimalMark mark);
+  [[nodiscard, gnu::always_inline]] bool parse(std::string_view text, const Schema& type, void* value,
+                                               DecimalMark mark) {
+    switch (type.kind) {
+      case Schema::Kind::integer: return parse_digits(text, type, value) || parse_number(text, type, value, mark);
+      case Schema::Kind::text: static_cast<std::string*>(value)->assign(text); return true;
+      default: return parse_other(text, type, value, mark);
+    }
+  }
 
   /// Why `parse` last failed: `"12 pcs" is not an integer`.
   const std::string& cause() const { return cause_; }
 
  private:
+  /// The usual integer. It has too few digits to overflow, which saves the checks that `std::from_chars` makes on each.
+  static bool parse_digits(std::string_view text, const Schema& type, void* value) {
+    const bool negative = text.starts_with('-');
+    text.remove_prefix(negative ? 1 : 0);
+    if (text.empty() || text.size() > std::numeric_limits<std::int64_t>::digits10) return false;
+    std::int64_t number = 0;
+    for (const char digit : text) {
+      if (!is_digit(digit)) return false;
+      number = number * 10 + (digit - '0');
+    }
+    return store_integer(negative ? -number : number, type, value);
+  }
+
+  bool parse_other(std::string_view text, const Schema& type, void* value, DecimalMark mark);
   bool parse_optional(std::string_view text, const Schema& type, void* value, DecimalMark mark);
   bool parse_number(std::string_view text, const Schema& type, void* value, DecimalMark mark);
   bool parse_boolean(std::string_view text, void* value);
