@@ -102,12 +102,11 @@ std::optional<Digits> take_digits(std::string_view& text) {
 
 /// Brings the scale into its range without changing the value, if that can be done.
 bool settle_scale(Digits& digits) {
-  auto& [coefficient, scale] = digits;
-  for (; scale > Decimal::max_digits && coefficient % 10 == 0; --scale) coefficient /= 10;
-  for (; scale < 0; ++scale) {
-    if (__builtin_mul_overflow(coefficient, 10, &coefficient)) return false;
+  for (; digits.scale > Decimal::max_digits && digits.coefficient % 10 == 0; --digits.scale) digits.coefficient /= 10;
+  for (; digits.scale < 0; ++digits.scale) {
+    if (__builtin_mul_overflow(digits.coefficient, 10, &digits.coefficient)) return false;
   }
-  return scale <= Decimal::max_digits;
+  return digits.scale <= Decimal::max_digits;
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ class FileWindow {
       const std::size_t length = find_end(bytes_);
       if (length > max_record_bytes) return std::nullopt;
       if (length == bytes_.size() && !holds_the_end()) continue;
-      const std::string_view row(bytes_.data(), length);
+      const std::string_view row = bytes_.substr(0, length);
       consume(std::min(length + 1, bytes_.size()));
       return row;
     }

@@ -14,7 +14,9 @@ namespace flow::formats {
 /// finding one cell's end does not wait for the last one's.
 class MarkFinder {
  public:
-  MarkFinder(const char* at, const char* end, CsvDialect dialect) : end_(end), dialect_(dialect) { restart(at); }
+  MarkFinder(std::string_view bytes, CsvDialect dialect) : end_(bytes.end()), dialect_(dialect) {
+    restart(bytes.begin());
+  }
 
   void restart(const char* at) {
     block_ = at;

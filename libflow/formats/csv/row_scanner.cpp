@@ -30,7 +30,7 @@ std::size_t RowScanner::scan(std::string_view bytes, bool starts_within_quotes) 
   damage_ = Damage::none;
   if (bytes.empty()) return 0;
   const char* const end = bytes.data() + bytes.size();
-  MarkFinder marks(bytes.data(), end, dialect_);
+  MarkFinder marks(bytes, dialect_);
   std::size_t count = 0;
   const char* mark = nullptr;
   for (const char* start = bytes.data();; start = mark + 1) {

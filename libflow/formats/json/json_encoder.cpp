@@ -30,7 +30,7 @@ void append_escaped(char ascii, std::string& out) {
 /// The length of the character at the start of `text`, or 0 if it is not UTF-8.
 std::size_t character_length(std::string_view text) {
   const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text.front())));
-  return length <= text.size() && simdjson::validate_utf8(text.data(), length) ? length : 0;
+  return length <= text.size() && simdjson::validate_utf8(text.substr(0, length)) ? length : 0;
 }
 
 void append_with_escapes(std::string_view text, std::string& out) {

@@ -23,6 +23,7 @@ struct Tree {
 };
 BOOST_DESCRIBE_STRUCT(Tree, (), (value, children))
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the expected text.
 struct Everything {
   bool flag = false;
   std::int64_t count = 0;
