@@ -14,6 +14,12 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(libflow)
+add_subdirectory(actors)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+  add_subdirectory(tools)
+endif()
 
 if(FLOW_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,18 @@
+# Debian's CAF ships no CMake package.
+find_package(Threads REQUIRED)
+find_path(CAF_INCLUDE_DIR caf/all.hpp REQUIRED)
+find_library(CAF_CORE_LIBRARY caf_core REQUIRED)
+add_library(flow_caf INTERFACE)
+target_include_directories(flow_caf SYSTEM INTERFACE ${CAF_INCLUDE_DIR})
+target_link_libraries(flow_caf INTERFACE ${CAF_CORE_LIBRARY} Threads::Threads)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(flow STATIC ${sources})
+add_library(flow::flow ALIAS flow)
+target_link_libraries(flow PUBLIC flow_core flow_caf PRIVATE CLI11::CLI11 fmt::fmt)
+set_target_properties(flow PROPERTIES OUTPUT_NAME flow_actors)
+# The actors handle batches, not records: optimizing CAF's templates further would cost build time and gain nothing.
+target_compile_options(flow PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

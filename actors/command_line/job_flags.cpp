@@ -1,0 +1,93 @@
+#include "actors/command_line/job_flags.hpp"
+
+#include <filesystem>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "libflow/time/duration_text.hpp"
+
+namespace flow {
+namespace {
+
+/// An option whose text one of flow's own parsers reads.
+template <class Value, class Parse>
+CLI::Option* add_parsed(CLI::App& app, const std::string& name, Value& value, Parse parse, const std::string& help) {
+  const auto set = [&value, parse, name](const std::string& text) {
+    try {
+      value = parse(text);
+    } catch (const Error& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+  };
+  return app.add_option_function<std::string>(name, set, help);
+}
+
+OnBadRecord parse_on_bad_record(const std::string& text) {
+  if (text == "stop") return OnBadRecord::stop;
+  if (text == "reject") return OnBadRecord::reject;
+  throw Error("\"" + text + "\" is neither stop nor reject");
+}
+
+void add_engine_flags(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Engine options");
+  app.add_option("-p,--parallelism", options.parallelism,
+                 "Subtasks of each operator (default: " +
+                     (options.parallelism == 0 ? "one for each core" : std::to_string(options.parallelism)) + ")")
+      ->check(CLI::Range(1U, max_parallelism).description(""))
+      ->type_name("N");
+  app.add_flag("--batch", options.batch, "Take the input as one batch, so that nothing is late");
+  add_parsed(app, "--time-zone", options.time_zone, TimeZone::named,
+             "How times without a zone are read, and all are written (default: " + options.time_zone.name() + ")")
+      ->type_name("ZONE");
+  add_parsed(app, "--on-bad-record", options.on_bad_record, parse_on_bad_record,
+             "Stop at a row that cannot be read, or keep it aside and go on")
+      ->type_name("stop|reject");
+  auto* overwrite = app.add_flag_callback(
+      "--overwrite", [&options] { options.if_output_exists = IfOutputExists::overwrite; },
+      "Replace what an earlier run wrote to the output folders");
+  app.add_flag_callback(
+         "--append", [&options] { options.if_output_exists = IfOutputExists::append; }, "Add to it")
+      ->excludes(overwrite);
+  app.add_option("--state-dir", options.state_dir, "Where the job keeps its state (default: " + options.state_dir + ")")
+      ->type_name("DIR");
+}
+
+CLI::Option* add_own(CLI::App& app, const Argument& argument) {
+  const bool positional = !argument.name.starts_with('-');
+  const auto add = [&]<class Value>(Value* variable) {
+    if constexpr (std::same_as<Value, bool>) {
+      return app.add_flag(argument.name, *variable, argument.help);
+    } else if constexpr (std::same_as<Value, Duration>) {
+      auto* option = add_parsed(app, argument.name, *variable, parse_duration, argument.help)->type_name("DURATION");
+      return positional ? option : option->default_str(to_string(*variable));
+    } else {
+      auto* option = app.add_option(argument.name, *variable, argument.help);
+      if constexpr (std::is_unsigned_v<Value>) option->check(CLI::NonNegativeNumber.description(""));
+      return positional ? option->type_name("") : option->capture_default_str();
+    }
+  };
+  return std::visit(add, argument.variable)->required(positional);
+}
+
+}  // namespace
+
+std::variant<Invocation, int> parse_job_flags(int argc, char** argv, const CommandLine& command_line) {
+  Invocation invocation{std::filesystem::path(argv[0]).filename(), {}, command_line.defaults};
+  CLI::App app(command_line.about, invocation.job_name);
+  std::vector<const CLI::Option*> own;
+  try {
+    for (const Argument& argument : command_line.arguments) own.push_back(add_own(app, argument));
+    add_engine_flags(app, invocation.options);
+    app.parse(argc, argv);
+  } catch (const CLI::Error& error) {
+    return app.exit(error) == 0 ? 0 : usage_exit_code;
+  }
+  for (const CLI::Option* option : own) {
+    for (const std::string& value : option->results()) invocation.arguments.push_back(option->get_name() + "=" + value);
+  }
+  return invocation;
+}
+
+}  // namespace flow

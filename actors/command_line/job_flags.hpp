@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "libflow/api/main.hpp"
+
+namespace flow {
+
+inline constexpr int usage_exit_code = 2;
+
+struct Invocation {
+  std::string job_name;
+  /// The job's own arguments that were given, without the engine's flags.
+  std::vector<std::string> arguments;
+  Options options;
+};
+
+/// Sets the job's own variables too. After `--help` or a mistake, which it prints, it returns an exit code instead.
+std::variant<Invocation, int> parse_job_flags(int argc, char** argv, const CommandLine& command_line);
+
+}  // namespace flow

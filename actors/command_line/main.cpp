@@ -1,0 +1,71 @@
+#include "libflow/api/main.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include "actors/command_line/interruption.hpp"
+#include "actors/command_line/job_flags.hpp"
+#include "libflow/runtime/record_error.hpp"
+
+namespace flow {
+namespace {
+
+/// Standard error, with a progress line that the next text replaces.
+class Console {
+ public:
+  void say(const std::string& text) {
+    std::cerr << (std::exchange(shows_progress_, false) ? erase_line + text : text);
+  }
+
+  void show_progress(const Summary& summary) {
+    shows_progress_ = true;
+    std::cerr << erase_line + progress_line(summary);
+  }
+
+ private:
+  static constexpr const char* erase_line = "\r\033[K";
+  bool shows_progress_ = false;
+};
+
+/// Printed results would run into the progress line if both went to the terminal.
+bool has_room_for_progress(const Job& job) {
+  const bool prints = std::ranges::find(job.plan().nodes(), "print", &Node::kind) != job.plan().nodes().end();
+  return ::isatty(STDERR_FILENO) != 0 && !(prints && ::isatty(STDOUT_FILENO) != 0);
+}
+
+int run_to_exit(const Invocation& invocation, const CommandLine& command_line, const std::function<void(Job&)>& build,
+                Console& console) {
+  Job job(invocation.job_name, invocation.arguments);
+  build(job);
+
+  const Interruption interruption;
+  Monitor monitor{.on_warning = [&](const std::string& text) { console.say("warning: " + text + "\n"); },
+                  .stop = interruption.token()};
+  if (has_room_for_progress(job)) monitor.on_progress = [&](const Summary& summary) { console.show_progress(summary); };
+
+  const Summary summary = run(job, invocation.options, monitor);
+  console.say(to_string(summary));
+  if (summary.status == JobStatus::canceled) {
+    console.say("Output to files is committed when a job finishes, so this run has left none.\n");
+    return interruption.exit_code();
+  }
+  if (command_line.on_finished) command_line.on_finished(summary);
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build) {
+  const auto parsed = parse_job_flags(argc, argv, command_line);
+  if (const int* exit_code = std::get_if<int>(&parsed)) return *exit_code;
+  Console console;
+  try {
+    return run_to_exit(std::get<Invocation>(parsed), command_line, build, console);
+  } catch (...) {
+    console.say(std::string("error: ") + current_error().what() + "\n");
+    return 1;
+  }
+}
+
+}  // namespace flow

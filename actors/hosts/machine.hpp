@@ -1,0 +1,10 @@
+#pragma once
+
+#include "messages/cluster_messages.hpp"
+
+namespace flow {
+
+/// This machine's cores, memory, and free disk where the process works, with a slot for each core.
+Resources machine_resources();
+
+}  // namespace flow

@@ -1,0 +1,60 @@
+#include "libflow/testing/test_run.hpp"
+
+#include <sstream>
+
+#include "actors/hosts/local_job.hpp"
+#include "actors/hosts/virtual_system.hpp"
+
+namespace flow {
+namespace {
+
+Options single_unless_set(Options options) {
+  options.parallelism = std::max(options.parallelism, 1U);
+  return options;
+}
+
+}  // namespace
+
+struct TestRun::State {
+  State(const Job& topology, const TestOptions& test)
+      : system(test.now, real_environment().random.next(), test.files != nullptr ? *test.files : local_file_system(), printed),
+        job(system.system(), system.host(), topology, single_unless_set(test.options),
+            {.on_warning = [](const std::string&) {}, .on_progress = [](const Summary&) {}}, [this] { ended = true; }) {}
+
+  std::ostringstream printed;
+  bool ended = false;
+  VirtualSystem system;
+  LocalJob job;
+};
+
+TestRun::TestRun(const Job& job, const TestOptions& options) : state_(std::make_unique<State>(job, options)) {
+  state_->system.settle();
+}
+
+TestRun::~TestRun() = default;
+
+void TestRun::settle() { advance(Duration(0)); }
+
+void TestRun::advance(Duration span) {
+  state_->system.advance(span);
+  if (state_->ended) state_->job.log().outcome();
+}
+
+Summary TestRun::finish() {
+  const Timestamp deadline = now() + std::chrono::hours(1);
+  for (settle(); !state_->ended; advance(Duration(100))) {
+    if (now() >= deadline) throw Error("the job has not ended\n  Close its test sources before finish().");
+  }
+  return summary();
+}
+
+Summary TestRun::cancel() {
+  state_->job.cancel();
+  return finish();
+}
+
+Timestamp TestRun::now() const { return state_->system.now(); }
+Summary TestRun::summary() const { return state_->job.log().summary(); }
+std::string TestRun::printed() const { return state_->printed.str(); }
+
+}  // namespace flow

@@ -1,0 +1,191 @@
+#include "actors/task_manager/subtask.hpp"
+
+#include <map>
+
+#include <caf/send.hpp>
+
+#include "actors/plain_actor.hpp"
+#include "libflow/runtime/channels.hpp"
+#include "libflow/runtime/record_error.hpp"
+#include "libflow/runtime/task.hpp"
+
+namespace flow {
+namespace {
+
+/// A pending timer keeps its actor, and that actor's thread, from being freed.
+constexpr Duration longest_timer = std::chrono::seconds(1);
+
+class Subtask final : TaskLink {
+ public:
+  using Interface = SubtaskActor;
+
+  Subtask(Interface::pointer self, Host host, SubtaskConfig config)
+      : self_(self), host_(std::move(host)), config_(std::move(config)), id_(config_.submitted.task) {}
+
+  Interface::behavior_type start() {
+    open();
+    return {
+        [this](Records& records) { receive(std::move(records)); },
+        [this](const Watermark& watermark) { receive(watermark); },
+        [this](const Idle& idle) { receive(idle); },
+        [this](const Active& active) { receive(active); },
+        [this](const CheckpointBarrier& barrier) { receive(barrier); },
+        [this](const EndOfInput& end) { receive(end); },
+        [this](Credit& credit) { take_credit(std::move(credit)); },
+        [this](const StartTask&) { run(); },
+        [this](const CancelTask&) { end(ExecutionState::canceled); },
+        [this](const FailTask& order) { end(ExecutionState::failed, order.cause); },
+        [this](const TriggerCheckpoint& order) { with_task([&] { task_->checkpoint(order.checkpoint); }); },
+        [this](const CheckpointComplete& news) { commit(news); },
+        [this](NextInputSplit& next) { receive(std::move(next)); },
+        [this](const PendingFloorRose& news) { receive(news); },
+        [this](Step) { step(); },
+        [this](Wake) { schedule_step(); },
+    };
+  }
+
+ private:
+  void open() {
+    guarded([this] {
+      task_.emplace(config_.program, id_, host_.environment, static_cast<TaskLink&>(*this));
+      set_state(ExecutionState::ready);
+    });
+  }
+
+  void run() {
+    if (state_ != ExecutionState::ready) return;
+    with_task([this] {
+      const JobGraph& graph = config_.submitted.graph;
+      for (const ChannelId& channel : input_channels(graph, id_)) senders_[channel] = find(sender_of(graph, channel));
+      for (const ChannelId& channel : output_channels(graph, id_)) receivers_[channel] = find(receiver_of(graph, channel));
+      set_state(ExecutionState::running);
+      task_->start();
+      schedule_step();
+    });
+  }
+
+  SubtaskActor find(const TaskId& task) const {
+    return host_.network->find<SubtaskActor>({config_.submitted.slots.at(task.subtask), task});
+  }
+
+  template <class Message>
+  void receive(Message message) {
+    with_task([&] { task_->receive(std::move(message)); });
+    schedule_step();
+  }
+
+  void take_credit(Credit credit) {
+    with_task([&] {
+      task_->receive(std::move(credit));
+      if (task_->backpressured()) schedule_step();
+    });
+  }
+
+  /// The step waits behind the mail that has come, so it sees all of that at once.
+  void schedule_step() {
+    const bool started = state_ == ExecutionState::running || state_ == ExecutionState::drained;
+    if (started && !std::exchange(step_scheduled_, true)) self_->send(self_, Step{});
+  }
+
+  void step() {
+    step_scheduled_ = false;
+    with_task([this] {
+      const bool busy = task_->step();
+      if (task_->drained() && state_ == ExecutionState::running) set_state(ExecutionState::drained);
+      if (busy) {
+        schedule_step();
+      } else if (const auto alarm = task_->alarm()) {
+        wake_at(*alarm);
+      }
+    });
+  }
+
+  void wake_at(Timestamp alarm) {
+    const Clock& clock = host_.environment.clock;
+    const Duration delay = std::clamp(alarm - clock.now(), Duration(0), longest_timer);
+    const auto now = self_->clock().now();
+    const bool timer_comes_in_time = timer_ > now && timer_ < now + delay + Duration(1);
+    if (timer_comes_in_time) return;
+    timer_ = now + delay;
+    self_->scheduled_send(self_, timer_, Wake{});
+  }
+
+  void commit(const CheckpointComplete& news) {
+    with_task([&] {
+      task_->commit(news.checkpoint);
+      if (news.last) end(ExecutionState::finished);
+    });
+  }
+
+  void set_state(ExecutionState state) {
+    state_ = state;
+    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, task_->counters()});
+  }
+
+  void end(ExecutionState state, std::string cause = {}, Origin origin = {}) {
+    if (is_terminal(state_)) return;
+    state_ = state;
+    const Counters counters = task_ ? task_->counters() : Counters();
+    // Destroyed first: once the job has ended, its files must be closed and its folders free.
+    task_.reset();
+    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, counters, std::move(cause), origin});
+    self_->quit();
+  }
+
+  template <class Action>
+  void with_task(Action action) {
+    if (task_) guarded(action);
+  }
+
+  template <class Action>
+  void guarded(Action action) {
+    try {
+      action();
+    } catch (...) {
+      const RecordError error = current_error();
+      end(ExecutionState::failed, error.what(), error.origin());
+    }
+  }
+
+  void send_downstream(ChannelEvent event) override {
+    const SubtaskActor& receiver = receivers_.at(channel_of(event));
+    std::visit([&](auto& message) { self_->send(receiver, std::move(message)); }, event);
+  }
+
+  void send_upstream(Credit credit) override {
+    const SubtaskActor& sender = senders_.at(credit.channel);
+    self_->send(sender, std::move(credit));
+  }
+
+  void report(TaskReport report) override {
+    std::visit([this](auto& message) { self_->send(config_.job_manager, std::move(message)); }, report);
+  }
+
+  std::function<void()> waker() override {
+    return [address = self_->address()] {
+      if (const auto actor = caf::actor_cast<SubtaskActor>(address)) caf::anon_send(actor, Wake{});
+    };
+  }
+
+  Interface::pointer self_;
+  Host host_;
+  SubtaskConfig config_;
+  TaskId id_;
+  ExecutionState state_ = ExecutionState::deploying;
+  std::map<ChannelId, SubtaskActor> senders_;
+  std::map<ChannelId, SubtaskActor> receivers_;
+  bool step_scheduled_ = false;
+  caf::actor_clock::time_point timer_;
+  std::optional<Task> task_;
+};
+
+}  // namespace
+
+SubtaskActor spawn_subtask(caf::actor_system& system, const Host& host, SubtaskConfig config) {
+  if (host.has_threads && config.submitted.graph[config.submitted.task.vertex].blocking) {
+    return system.spawn<PlainActor<Subtask>, caf::detached>(host, std::move(config));
+  }
+  return system.spawn<PlainActor<Subtask>>(host, std::move(config));
+}
+
+}  // namespace flow

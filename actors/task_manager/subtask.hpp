@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "actors/host.hpp"
+#include "messages/actor_interfaces.hpp"
+
+namespace flow {
+
+struct Program;
+
+struct SubtaskConfig {
+  SubmitTask submitted;
+  std::shared_ptr<const Program> program;
+  TaskManagerActor task_manager;
+  JobManagerActor job_manager;
+};
+
+/// Runs one subtask of one operator, and ends with it.
+SubtaskActor spawn_subtask(caf::actor_system& system, const Host& host, SubtaskConfig config);
+
+}  // namespace flow

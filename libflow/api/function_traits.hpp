@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+namespace flow {
+
+/// The record type for a function's result. A view would outlive what it shows, so it becomes a string.
+template <class Result, class Plain = std::decay_t<Result>>
+using Owned =
+    std::conditional_t<std::same_as<Plain, std::string_view> || std::same_as<Plain, const char*>, std::string, Plain>;
+
+namespace function_traits {
+
+template <class Result, class... Parameters>
+auto last_parameter(const std::function<Result(Parameters...)>&)
+    -> std::tuple_element_t<sizeof...(Parameters) - 1, std::tuple<std::remove_cvref_t<Parameters>...>>;
+
+template <class Function, class Given>
+auto collected_by() {
+  if constexpr (!std::is_void_v<Given>) {
+    return std::type_identity<Given>();
+  } else {
+    static_assert(requires(Function function) { std::function(function); },
+                  "flow: cannot tell what this function emits. Declare its last parameter as flow::Collector<Type>& "
+                  "and use no auto parameter, or name the type, as in flat_map<Type>(...)");
+    return std::type_identity<typename decltype(last_parameter(std::function(std::declval<Function>())))::Value>();
+  }
+}
+
+}  // namespace function_traits
+
+/// `Given`, or if that is `void`, the record type of the `Collector` that the function takes last.
+template <class Function, class Given>
+using CollectedBy = typename decltype(function_traits::collected_by<Function, Given>())::type;
+
+}  // namespace flow

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+
+#include "libflow/api/job.hpp"
+#include "libflow/report/summary.hpp"
+
+namespace flow {
+
+/// How a caller follows and stops a run. The functions are called one at a time, from the engine's threads.
+struct Monitor {
+  /// By default, warnings go to standard error.
+  std::function<void(const std::string&)> on_warning = {};
+  /// Called a few times a second.
+  std::function<void(const Summary&)> on_progress = {};
+  /// Cancels the job.
+  std::stop_token stop = {};
+};
+
+/// An operator failed. The text names it, the cause, and if it is known, the file and line of the record.
+class JobFailed : public Error {
+ public:
+  JobFailed(const std::string& message, Summary summary)
+      : Error(message), summary_(std::make_shared<const Summary>(std::move(summary))) {}
+
+  const Summary& summary() const { return *summary_; }
+
+ private:
+  std::shared_ptr<const Summary> summary_;
+};
+
+/// Runs the job in this process until it has finished or been canceled.
+/// Throws an `Error` if it cannot start, and `JobFailed` if it fails.
+Summary run(const Job& job, const Options& options = {}, const Monitor& monitor = {});
+
+}  // namespace flow

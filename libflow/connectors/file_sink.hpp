@@ -1,0 +1,82 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "libflow/connectors/part_writer.hpp"
+#include "libflow/connectors/sink.hpp"
+
+namespace flow {
+
+template <class T>
+class FileSink final : public Sink<T> {
+ public:
+  explicit FileSink(FileOutput output) : output_(std::move(output)) {}
+
+  SinkTraits traits() const override {
+    return {.name = "write", .destination = output_.folder, .single = output_.in_state_folder};
+  }
+
+  std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const override {
+    return std::make_unique<Writer>(output_, context);
+  }
+
+ private:
+  class Writer final : public SinkWriter<T> {
+   public:
+    Writer(const FileOutput& output, const OperatorContext& context) : parts_(output, schema_of<T>(), context) {}
+
+    std::size_t write(std::span<Record<T>> records) override {
+      for (const Record<T>& record : records) parts_.write(&record.value);
+      return records.size();
+    }
+
+    Bytes prepare() override { return parts_.prepare(); }
+    void commit(const Bytes& prepared) override { parts_.commit(prepared); }
+
+   private:
+    PartWriter parts_;
+  };
+
+  FileOutput output_;
+};
+
+/// Where and how to write files, for records of any type. Each method returns a changed copy.
+class FileTarget {
+ public:
+  explicit FileTarget(FileOutput output) : output_(std::move(output)) {}
+
+  /// The default.
+  [[nodiscard]] FileTarget json_lines() const { return with(&FileOutput::format, Format::json_lines); }
+  [[nodiscard]] FileTarget csv() const { return with(&FileOutput::format, Format::csv); }
+  /// Each `std::string` as a line.
+  [[nodiscard]] FileTarget text() const { return with(&FileOutput::format, Format::text); }
+  /// Whether each CSV file starts with the names of its columns, as it does by default.
+  [[nodiscard]] FileTarget header(bool present) const { return with(&FileOutput::header, present); }
+  /// Does not put `'` before CSV text that a spreadsheet would run as a formula.
+  [[nodiscard]] FileTarget verbatim() const { return with(&FileOutput::verbatim, true); }
+  /// Adds to the output of earlier runs.
+  [[nodiscard]] FileTarget append() const { return with(&FileOutput::if_exists, IfOutputExists::append); }
+  /// Replaces the output of earlier runs.
+  [[nodiscard]] FileTarget overwrite() const { return with(&FileOutput::if_exists, IfOutputExists::overwrite); }
+
+  template <class T>
+  FileSink<T> sink_for() const {
+    return FileSink<T>(output_);
+  }
+
+ private:
+  template <class Field, class Setting>
+  FileTarget with(Field FileOutput::* field, Setting setting) const {
+    FileTarget changed = *this;
+    changed.output_.*field = setting;
+    return changed;
+  }
+
+  FileOutput output_;
+};
+
+/// Files in a folder, one or more for each subtask. A file whose name starts with a dot is not committed yet.
+inline FileTarget files(std::string folder) { return FileTarget({.folder = std::move(folder)}); }
+
+}  // namespace flow

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libflow/connectors/output_folder.hpp"
+#include "libflow/formats/record_writer.hpp"
+#include "libflow/runtime/operator_context.hpp"
+
+namespace flow {
+
+struct FileOutput {
+  std::string folder;
+  Format format = Format::json_lines;
+  bool header = true;
+  bool verbatim = false;
+  /// Overrides the job's option.
+  std::optional<IfOutputExists> if_exists = {};
+  /// The folder is this run's own, inside the state folder: private, and made only for a first record.
+  bool in_state_folder = false;
+};
+
+/// One subtask's files in an output folder. Each is written under a name with a leading dot, and loses it on commit.
+class PartWriter {
+ public:
+  PartWriter(FileOutput output, const Schema& schema, const OperatorContext& context);
+  PartWriter(const PartWriter&) = delete;
+  PartWriter& operator=(const PartWriter&) = delete;
+  ~PartWriter();
+
+  /// `record` points to a value of the schema's type.
+  void write(const void* record);
+  Bytes prepare();
+  void commit(const Bytes& prepared);
+
+ private:
+  void start_part();
+  void write_buffer();
+
+  FileOutput output_;
+  const OperatorContext& context_;
+  FileSystem& files_;
+  RecordWriter format_;
+  /// The first subtask holds it for all.
+  std::optional<OutputFolderClaim> claim_;
+
+  std::string buffer_;
+  std::unique_ptr<OutputFile> file_;
+  std::uint64_t parts_started_ = 0;
+  /// Committed names of the parts that are not committed yet; the last is `file_`, if that is open.
+  std::vector<std::string> unfinished_;
+};
+
+}  // namespace flow

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "libflow/runtime/operator_context.hpp"
+#include "libflow/runtime/typed_batch.hpp"
+
+namespace flow {
+
+struct SinkTraits {
+  /// The operator's default name.
+  std::string name = "sink";
+  /// Where the records go, for the job's summary.
+  std::string destination = {};
+  /// Whether its calls may block. Each of its subtasks then has a thread of its own.
+  bool blocking = true;
+  /// Whether one subtask must take all records.
+  bool single = false;
+};
+
+/// Writes for one subtask, in two phases. If it is destroyed before a commit, it drops what that would have published.
+class AnySinkWriter {
+ public:
+  virtual ~AnySinkWriter() = default;
+
+  /// No more records are at hand for now.
+  virtual void flush() {}
+  /// Makes what was written since the last call durable but not visible, and returns what `commit` needs.
+  virtual Bytes prepare() { return {}; }
+  /// Publishes what was prepared. Doing so twice must do no harm.
+  virtual void commit(const Bytes& /*prepared*/) {}
+};
+
+template <class T>
+class SinkWriter : public AnySinkWriter {
+ public:
+  /// Takes records from the front, by moving if it likes, and returns how many. The rest are offered again shortly,
+  /// or after `OperatorContext::wake`.
+  virtual std::size_t write(std::span<Record<T>> records) = 0;
+};
+
+/// A description of an output. All subtasks share it, so its methods must be safe to call at the same time.
+template <class T>
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  virtual SinkTraits traits() const = 0;
+  /// Every sink is opened before the job reads its first record.
+  virtual std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const = 0;
+};
+
+}  // namespace flow

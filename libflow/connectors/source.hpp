@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "libflow/formats/bad_record.hpp"
+#include "libflow/runtime/operator_context.hpp"
+#include "libflow/runtime/typed_batch.hpp"
+#include "messages/split_messages.hpp"
+
+namespace flow {
+
+struct SourceTraits {
+  /// The operator's default name.
+  std::string name = "source";
+  /// Whether the input ends. If not, the job must declare its disorder.
+  bool finite = true;
+  SplitOrder order = SplitOrder::side_by_side;
+  /// Whether its calls may block. Each of its subtasks then has a thread of its own.
+  bool blocking = false;
+  /// How soon a split that had nothing is read again, unless `OperatorContext::wake` comes first.
+  Duration poll_interval = Duration(10);
+};
+
+enum class ReadStatus : std::uint8_t {
+  /// There may be more right now.
+  more,
+  /// There is nothing more for now.
+  empty,
+  ended,
+};
+
+/// One call of a reader: where its records go, and how many are wanted.
+struct ReadRequest {
+  Batch& records;
+  SplitId split{};
+  std::uint32_t wanted = 0;
+  const std::function<void(const BadRecord&)>& reject;
+};
+
+template <class T>
+class SourceOutput {
+ public:
+  explicit SourceOutput(const ReadRequest& request)
+      : batch_(typed<T>(request.records)), reject_(request.reject), split_(request.split), wanted_(request.wanted) {}
+
+  /// A reader should return once this is false.
+  bool wants_more() const { return wanted_ > 0 && !batch_.full(); }
+
+  void emit(T value) {
+    batch_.push(std::move(value), Timestamp::min(), Origin());
+    --wanted_;
+  }
+
+  /// An older record to fill in place, which spares allocations. `emit_slot` sends it.
+  T& slot() { return batch_.slot().value; }
+  /// `offset` is what `Source::describe` gets if an operator fails on this record.
+  void emit_slot(std::uint64_t offset) {
+    batch_.slot().time = Timestamp::min();
+    batch_.slot().origin = Origin(split_, offset);
+    batch_.commit();
+    --wanted_;
+  }
+
+  /// Stops the job or keeps the row aside, as the job's options say.
+  void reject(const BadRecord& record) {
+    reject_(record);
+    --wanted_;
+  }
+
+ private:
+  TypedBatch<T>& batch_;
+  const std::function<void(const BadRecord&)>& reject_;
+  SplitId split_;
+  std::int64_t wanted_;
+};
+
+class AnySplitReader {
+ public:
+  virtual ~AnySplitReader() = default;
+
+  virtual ReadStatus serve(const ReadRequest& request) = 0;
+  /// A split that holds exactly what has not been emitted yet.
+  virtual Bytes position() const = 0;
+};
+
+class AnySource {
+ public:
+  virtual ~AnySource() = default;
+
+  virtual SourceTraits traits() const = 0;
+  /// Describes the parts of the input that can be read apart. They must not depend on the parallelism.
+  virtual std::vector<Bytes> list_splits(const OperatorContext& context) const = 0;
+  virtual std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const = 0;
+  /// Words for a place in a split, such as `orders.csv:12`.
+  virtual std::string describe(const Bytes& /*split*/, std::uint64_t /*offset*/, const Environment&) const { return {}; }
+};
+
+/// Reads one split, for one subtask.
+template <class T>
+class SplitReader : public AnySplitReader {
+ public:
+  /// Emits records while `out.wants_more()`. It must not wait for input that has not come.
+  virtual ReadStatus read(SourceOutput<T>& out) = 0;
+
+  ReadStatus serve(const ReadRequest& request) final {
+    SourceOutput<T> out(request);
+    return read(out);
+  }
+};
+
+/// A description of an input. All subtasks share it, so its methods must be safe to call at the same time.
+template <class T>
+class Source : public AnySource {
+ public:
+  using Value = T;
+
+  /// `split` comes from `list_splits`, or from a reader's `position`.
+  virtual std::unique_ptr<SplitReader<T>> open(const Bytes& split, const OperatorContext& context) const = 0;
+
+  std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const final {
+    return open(split, context);
+  }
+};
+
+}  // namespace flow

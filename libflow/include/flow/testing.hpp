@@ -1,0 +1,8 @@
+#pragma once
+
+// For testing a job in virtual time.
+
+#include <flow/flow.hpp>
+
+#include "libflow/testing/test_run.hpp"
+#include "libflow/testing/test_source.hpp"

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "libflow/connectors/sink.hpp"
+#include "libflow/plan/plan.hpp"
+#include "libflow/runtime/operator.hpp"
+
+namespace flow {
+
+/// Ties a sink's two phases to the job's checkpoints.
+class SinkOperatorBase : public Operator {
+ public:
+  void flush() override { writer_->flush(); }
+  Bytes prepare(CheckpointId checkpoint) override;
+  void commit(CheckpointId checkpoint) override;
+
+ protected:
+  SinkOperatorBase(const OperatorSetup& setup, std::unique_ptr<AnySinkWriter> writer);
+
+  /// Moves the input past the records that the writer took.
+  Progress account(Input& input, std::size_t taken);
+
+  std::unique_ptr<AnySinkWriter> writer_;
+
+ private:
+  std::map<CheckpointId, Bytes> prepared_;
+};
+
+template <class T>
+class SinkOperator final : public SinkOperatorBase {
+ public:
+  SinkOperator(const OperatorSetup& setup, const std::shared_ptr<const Sink<T>>& sink)
+      : SinkOperatorBase(setup, sink->open(setup.context)) {}
+
+  Progress process(Input& input) override {
+    const auto records = typed<T>(*input.batch).records().subspan(input.position, input.limit - input.position);
+    return account(input, records.empty() ? 0 : static_cast<SinkWriter<T>&>(*writer_).write(records));
+  }
+};
+
+template <class T>
+Node sink_node(std::shared_ptr<const Sink<T>> sink) {
+  const SinkTraits traits = sink->traits();
+  return {.kind = traits.name,
+          .make_operator = operator_factory<SinkOperator<T>>(std::move(sink)),
+          .sink = traits,
+          .single = traits.single};
+}
+
+}  // namespace flow

@@ -1,0 +1,55 @@
+#include "libflow/operators/split_discovery.hpp"
+
+#include <algorithm>
+
+#include "libflow/runtime/record_error.hpp"
+
+namespace flow {
+namespace {
+
+/// Enough for a first watermark, even after a few bad or wild rows.
+constexpr int most_probed_rows = 8;
+
+/// The split's first watermark, held before the rows that lead to it. It stays at the minimum if the split starts oddly.
+Timestamp probe_floor(const AnySource& source, const Bytes& split, const TimeAssignment& time,
+                      const OperatorContext& context, const Batch& prototype) {
+  // The rows are read again, and counted and reported then.
+  OperatorContext quiet = context;
+  quiet.warn = [](const std::string&) {};
+  const std::function<void(const BadRecord&)> skip = [](const BadRecord&) {};
+  Counters counters;
+  Outputs outputs({{prototype.make_empty()}});
+
+  const auto reader = source.open_any(split, quiet);
+  const auto stamper = time.make_stamper({quiet, outputs, counters});
+  Timestamp earliest = Timestamp::max();
+  try {
+    ReadStatus status = ReadStatus::more;
+    for (int row = 0; row < most_probed_rows && status == ReadStatus::more; ++row) {
+      outputs[0].clear();
+      status = reader->serve({outputs[0], SplitId{}, 1, skip});
+      stamper->stamp(0, Timestamp::max());
+      if (outputs[0].size() > 0) earliest = std::min(earliest, outputs[0].time_at(0));
+      if (stamper->watermark() != Timestamp::min()) break;
+    }
+  } catch (const RecordError&) {
+    return Timestamp::min();
+  }
+  return std::min(stamper->watermark(), earliest - Duration(1));
+}
+
+}  // namespace
+
+std::vector<InputSplit> discover_splits(const AnySource& source, const std::optional<TimeAssignment>& time,
+                                        const OperatorContext& context, const Batch& prototype) {
+  std::vector<InputSplit> splits;
+  for (Bytes& description : source.list_splits(context)) splits.push_back({.description = std::move(description)});
+
+  const bool has_watermarks = time && time->settings.active(context.options);
+  if (has_watermarks && splits.size() > 1 && source.traits().order == SplitOrder::in_turn) {
+    for (InputSplit& split : splits) split.floor = probe_floor(source, split.description, *time, context, prototype);
+  }
+  return splits;
+}
+
+}  // namespace flow

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "libflow/runtime/replay.hpp"
+#include "libflow/time/stamper.hpp"
+
+namespace flow {
+
+/// Assigns times after the source. Each subtask counts as one split; watermarks from upstream end here.
+class TimestampOperatorBase : public Operator {
+ public:
+  Progress advance(Timestamp) final { return Progress::done; }
+  Progress on_alarm(Timestamp now, bool starved) final;
+
+ protected:
+  TimestampOperatorBase(const OperatorSetup& setup, const TimeAssignment& time);
+
+  /// Stamps the output's records from `from` on.
+  void stamp(std::uint32_t from);
+
+ private:
+  void set_alarm();
+
+  WatermarkSettings settings_;
+  std::unique_ptr<Stamper> stamper_;
+  Timestamp next_periodic_ = Timestamp::max();
+  /// When the operator was first found without input, if it has had none since.
+  std::optional<Timestamp> starved_since_;
+};
+
+template <class T>
+class TimestampOperator final : public TimestampOperatorBase {
+ public:
+  TimestampOperator(const OperatorSetup& setup, const TimeAssignment& time) : TimestampOperatorBase(setup, time) {}
+
+  Progress process(Input& input) override {
+    TypedBatch<T>& out = typed<T>(outputs_[0]);
+    const std::uint32_t from = out.size();
+    const Progress progress = replay<T>(*this, input, [&](Record<T>& record) {
+      out.push(std::move(record));
+      return !out.full();
+    });
+    stamp(from);
+    return progress;
+  }
+};
+
+}  // namespace flow

@@ -1,0 +1,67 @@
+#pragma once
+
+// The operators that keep nothing from one record to the next.
+
+#include <functional>
+#include <utility>
+
+#include "libflow/operators/collector.hpp"
+#include "libflow/runtime/replay.hpp"
+
+namespace flow {
+
+template <class In, class Out, class Function>
+class MapOperator final : public Operator {
+ public:
+  MapOperator(const OperatorSetup& setup, Function function) : Operator(setup), function_(std::move(function)) {}
+
+  Progress process(Input& input) override {
+    TypedBatch<Out>& out = typed<Out>(outputs_[0]);
+    return replay<In>(*this, input, [&](Record<In>& record) {
+      out.push(std::invoke(function_, std::move(record.value)), record.time, record.origin);
+      return !out.full();
+    });
+  }
+
+ private:
+  Function function_;
+};
+
+template <class T, class Predicate>
+class FilterOperator final : public Operator {
+ public:
+  FilterOperator(const OperatorSetup& setup, Predicate keep) : Operator(setup), keep_(std::move(keep)) {}
+
+  Progress process(Input& input) override {
+    TypedBatch<T>& out = typed<T>(outputs_[0]);
+    return replay<T>(*this, input, [&](Record<T>& record) {
+      const auto keep = static_cast<bool>(std::invoke(keep_, std::as_const(record.value)));
+      out.push_if(keep, std::move(record));
+      return !out.full();
+    });
+  }
+
+ private:
+  Predicate keep_;
+};
+
+template <class In, class Out, class Function>
+class FlatMapOperator final : public Operator {
+ public:
+  FlatMapOperator(const OperatorSetup& setup, Function function) : Operator(setup), function_(std::move(function)) {}
+
+  Progress process(Input& input) override {
+    TypedBatch<Out>& out = typed<Out>(outputs_[0]);
+    const bool has_side_outputs = outputs_.size() > 1;
+    return replay<In>(*this, input, [&](Record<In>& record) {
+      Collector<Out> collector(outputs_, out, record.time, record.origin);
+      function_(std::move(record.value), collector);
+      return has_side_outputs ? !outputs_.full() : !out.full();
+    });
+  }
+
+ private:
+  Function function_;
+};
+
+}  // namespace flow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "libflow/time/time_zone.hpp"
+
+namespace flow {
+
+enum class OnBadRecord : std::uint8_t { stop, reject };
+
+/// What a file sink does when its folder already holds files.
+enum class IfOutputExists : std::uint8_t { refuse, append, overwrite };
+
+/// How a job is run. `flow::main` fills these from the command line.
+struct Options {
+  /// Subtasks of each operator that does not set its own; 0 means one for each core, up to 16.
+  std::uint32_t parallelism = 0;
+  /// Treat the input as one finite batch: windows wait for its end, and nothing is late.
+  bool batch = false;
+  /// How times without a zone are read, and how all times are written.
+  TimeZone time_zone = {};
+  OnBadRecord on_bad_record = OnBadRecord::stop;
+  IfOutputExists if_output_exists = IfOutputExists::refuse;
+  /// Holds each job's state folder, which is made only when there is something to keep.
+  std::string state_dir = ".flow";
+  /// Records in a batch; 0 picks 1,024 to 4,096 by their size. Results never depend on it.
+  std::uint32_t batch_size = 0;
+};
+
+}  // namespace flow

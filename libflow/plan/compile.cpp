@@ -1,0 +1,149 @@
+#include "libflow/plan/compile.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "libflow/plan/state_folder.hpp"
+
+namespace flow {
+namespace {
+
+VertexId vertex_at(std::size_t index) { return static_cast<VertexId>(index); }
+
+/// A default name counts only operators of its own kind, so it survives the insertion of others.
+void name_the_unnamed(Plan& plan) {
+  std::set<std::string> taken;
+  for (const Node& node : plan.nodes()) taken.insert(node.name.value_or(""));
+  for (std::size_t index = 0; index < plan.nodes().size(); ++index) {
+    const Node& node = plan.nodes()[index];
+    if (node.name) continue;
+    std::string name = node.kind;
+    for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}-{}", node.kind, number);
+    plan.set_name(vertex_at(index), name);
+  }
+}
+
+using PortSet = std::set<std::pair<VertexId, std::uint32_t>>;
+
+PortSet ports_read(const Plan& plan) {
+  PortSet read;
+  for (const Node& node : plan.nodes()) {
+    for (const Connection& input : node.inputs) read.emplace(input.from, input.port);
+  }
+  return read;
+}
+
+void check_that_streams_end_in_sinks(const Plan& plan) {
+  if (plan.nodes().empty()) throw Error("the job is empty\n  Start with job.read(...).");
+  const PortSet read = ports_read(plan);
+  for (std::size_t index = 0; index < plan.nodes().size(); ++index) {
+    const Node& node = plan.nodes()[index];
+    const auto port = read.lower_bound({vertex_at(index), 0});
+    if (!node.sink && (port == read.end() || port->first != vertex_at(index))) {
+      throw Error(fmt::format("the output of \"{}\" goes nowhere\n  End the stream with write(...), if need be to "
+                              "flow::discard().",
+                              *node.name));
+    }
+  }
+}
+
+/// Returns whether all sources end.
+bool check_live_inputs(const Plan& plan, const Options& options) {
+  std::vector<const Node*> live_source_of;
+  for (const Node& node : plan.nodes()) {
+    const Node* live = node.source && !node.source->traits().finite ? &node : nullptr;
+    for (const Connection& input : node.inputs) live = live != nullptr ? live : live_source_of[index_of(input.from)];
+    live_source_of.push_back(live);
+    if (live != nullptr && options.batch) {
+      throw Error(fmt::format("--batch needs an input that ends, and \"{}\" does not", *live->name));
+    }
+    if (live != nullptr && node.needs_finite_input) {
+      throw Error(fmt::format("\"{}\" never ends, so the job must say how far out of order its records come\n"
+                              "  Add .out_of_order(...) or .in_order() to flow::event_time(...).",
+                              *live->name));
+    }
+  }
+  return std::ranges::count(live_source_of, nullptr) == std::ssize(live_source_of);
+}
+
+void keep_unread_records(Plan& plan, const Options& options, const std::filesystem::path& state_folder,
+                         const std::string& run) {
+  const PortSet read = ports_read(plan);
+  for (std::size_t index = 0, count = plan.nodes().size(); index < count; ++index) {
+    for (std::uint32_t number = 0; number < plan.nodes()[index].ports.size(); ++number) {
+      const Port port = plan.nodes()[index].ports[number];
+      const bool late = port.role == OutputRole::late;
+      if (port.keep == nullptr || read.contains({vertex_at(index), number})) continue;
+      if (!late && options.on_bad_record == OnBadRecord::stop) continue;
+      const auto folder = state_folder / (late ? "late" : "rejected") / run / as_file_name(*plan.nodes()[index].name);
+      port.keep(plan, vertex_at(index), number, folder);
+    }
+  }
+}
+
+JobVertex vertex_for(const Node& node, const Options& options) {
+  JobVertex vertex{.name = *node.name, .parallelism = node.single ? 1 : node.parallelism.value_or(options.parallelism)};
+  if (node.source) {
+    vertex.kind = VertexKind::source;
+    vertex.blocking = node.source->traits().blocking;
+  } else if (node.sink) {
+    vertex.kind = VertexKind::sink;
+    vertex.blocking = node.sink->blocking;
+  }
+  return vertex;
+}
+
+void add_edge(Program& program, Connection connection, VertexId to) {
+  const std::uint32_t receivers = program.graph[to].parallelism;
+  const bool pointwise = connection.routing == Routing::forward && program.graph[connection.from].parallelism == receivers;
+  if (pointwise || receivers == 1 || connection.routing == Routing::broadcast) connection.make_partitioner = nullptr;
+  program.graph.edges.push_back(
+      {connection.from, connection.port, to, pointwise ? Distribution::pointwise : Distribution::all_to_all});
+  program.edges.push_back(std::move(connection));
+}
+
+/// Watermarks are sent only as far, and as finely, as something observes them.
+std::vector<std::vector<TimeUse>> port_time_use(const std::vector<Node>& nodes) {
+  std::vector<std::vector<TimeUse>> uses;
+  uses.reserve(nodes.size());
+  for (const Node& node : nodes) uses.emplace_back(node.ports.size(), TimeUse::none);
+  for (std::size_t index = nodes.size(); index-- > 0;) {
+    TimeUse needed = nodes[index].time_use;
+    if (needed == TimeUse::replaces) continue;
+    for (const TimeUse downstream : uses[index]) needed = std::max(needed, downstream);
+    for (const Connection& input : nodes[index].inputs) {
+      TimeUse& use = uses[index_of(input.from)][input.port];
+      use = std::max(use, needed);
+    }
+  }
+  return uses;
+}
+
+}  // namespace
+
+std::shared_ptr<const Program> compile(const Job& job, const Options& options, const std::string& run) {
+  checked_parallelism(options.parallelism);
+  auto program = std::make_shared<Program>();
+  Plan plan = job.plan();
+  name_the_unnamed(plan);
+  check_that_streams_end_in_sinks(plan);
+  program->finite = check_live_inputs(plan, options);
+  keep_unread_records(plan, options, state_folder(job, options), run);
+  name_the_unnamed(plan);
+
+  program->options = options;
+  program->nodes = plan.nodes();
+  program->port_time_use = port_time_use(program->nodes);
+  program->graph.name = job.name();
+  program->graph.program = run;
+  for (const Node& node : program->nodes) {
+    program->graph.vertices.push_back(vertex_for(node, options));
+    for (const Connection& input : node.inputs) add_edge(*program, input, vertex_at(program->graph.vertices.size() - 1));
+  }
+  return program;
+}
+
+}  // namespace flow

@@ -1,0 +1,17 @@
+#include "libflow/plan/program.hpp"
+
+namespace flow {
+
+Outputs Program::make_outputs(VertexId vertex) const {
+  const std::vector<Port>& declared = nodes[index_of(vertex)].ports;
+  std::vector<Outputs::Port> ports;
+  for (std::size_t index = 0; index < declared.size(); ++index) {
+    const TimeUse use = port_time_use[index_of(vertex)][index];
+    ports.push_back({.batch = declared[index].make_batch({options.batch_size, use == TimeUse::every_mark}),
+                     .timed = use >= TimeUse::latest_mark,
+                     .tag = declared[index].tag.get()});
+  }
+  return Outputs(std::move(ports));
+}
+
+}  // namespace flow

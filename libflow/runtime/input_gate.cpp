@@ -1,0 +1,80 @@
+#include "libflow/runtime/input_gate.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "libflow/runtime/task_link.hpp"
+
+namespace flow {
+namespace {
+
+InputGate::Item item_of(std::optional<Timestamp> watermark) {
+  if (watermark) return *watermark;
+  return InputGate::Nothing{};
+}
+
+}  // namespace
+
+InputGate::InputGate(std::vector<ChannelId> channels)
+    : channels_(std::move(channels)), valve_(channels_.size()), blocked_(channels_.size()) {}
+
+void InputGate::receive(ChannelEvent event) {
+  const auto found = std::ranges::lower_bound(channels_, channel_of(event));
+  if (found == channels_.end() || *found != channel_of(event)) return;
+  arrived_.push_back({static_cast<std::size_t>(found - channels_.begin()), std::move(event)});
+}
+
+bool InputGate::ready() {
+  while (!arrived_.empty() && blocked_[arrived_.front().channel]) {
+    parked_.push_back(std::move(arrived_.front()));
+    arrived_.pop_front();
+  }
+  return !arrived_.empty();
+}
+
+InputGate::Item InputGate::take() {
+  Arrival arrival = std::move(arrived_.front());
+  arrived_.pop_front();
+  if (!open_) open_ = block(arrival.channel);
+  return std::visit([&](auto& event) { return apply(arrival.channel, event); }, arrival.event);
+}
+
+InputGate::Item InputGate::apply(std::size_t channel, Records& records) {
+  std::vector<Mark>& marks = records.batch->marks();
+  auto kept = marks.begin();
+  for (const Mark mark : marks) {
+    if (const auto merged = valve_.advance(channel, mark.watermark)) *kept++ = {mark.position, *merged};
+  }
+  marks.erase(kept, marks.end());
+  return std::move(records);
+}
+
+InputGate::Item InputGate::apply(std::size_t channel, const Watermark& watermark) {
+  return item_of(valve_.advance(channel, watermark.time));
+}
+
+InputGate::Item InputGate::apply(std::size_t channel, const Idle&) { return item_of(valve_.set_idle(channel)); }
+
+InputGate::Item InputGate::apply(std::size_t channel, const Active&) {
+  valve_.set_active(channel);
+  return Nothing{};
+}
+
+InputGate::Item InputGate::apply(std::size_t channel, const CheckpointBarrier& barrier) {
+  if (block(channel)) return barrier.checkpoint;
+  return Nothing{};
+}
+
+InputGate::Item InputGate::apply(std::size_t channel, const EndOfInput&) { return item_of(valve_.finish(channel)); }
+
+bool InputGate::block(std::size_t channel) {
+  blocked_[channel] = true;
+  if (++blocked_count_ < channels_.size()) return false;
+  blocked_.assign(channels_.size(), false);
+  blocked_count_ = 0;
+  arrived_.insert(arrived_.begin(), std::move_iterator(parked_.begin()), std::move_iterator(parked_.end()));
+  parked_.clear();
+  return true;
+}
+
+}  // namespace flow

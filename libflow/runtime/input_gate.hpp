@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "libflow/time/watermark_valve.hpp"
+#include "messages/channel_messages.hpp"
+
+namespace flow {
+
+/// Makes one stream of a task's input channels: merges their watermarks, and aligns their openings and barriers.
+class InputGate {
+ public:
+  /// An event that changed nothing but, perhaps, `idle()` or `ended()`.
+  struct Nothing {};
+  /// `Records` whose marks are now merged watermarks, a merged watermark, or a barrier that all channels have sent.
+  using Item = std::variant<Nothing, Records, Timestamp, CheckpointId>;
+
+  explicit InputGate(std::vector<ChannelId> channels);
+
+  /// Ignores an event of another attempt.
+  void receive(ChannelEvent event);
+
+  /// Whether `take()` has something.
+  bool ready();
+  Item take();
+
+  /// Every channel has been heard from.
+  bool open() const { return open_; }
+  bool idle() const { return valve_.idle(); }
+  bool ended() const { return valve_.finished(); }
+
+ private:
+  struct Arrival {
+    std::size_t channel = 0;
+    ChannelEvent event;
+  };
+
+  Item apply(std::size_t channel, Records& records);
+  Item apply(std::size_t channel, const Watermark& watermark);
+  Item apply(std::size_t channel, const Idle&);
+  Item apply(std::size_t channel, const Active&);
+  Item apply(std::size_t channel, const CheckpointBarrier& barrier);
+  Item apply(std::size_t channel, const EndOfInput&);
+
+  /// Parks what follows on the channel. When it is the last one to block, releases them all and returns true.
+  bool block(std::size_t channel);
+
+  std::vector<ChannelId> channels_;
+  WatermarkValve valve_;
+  // Credit bounds the batches in these two.
+  std::deque<Arrival> arrived_;
+  std::deque<Arrival> parked_;
+  std::vector<bool> blocked_;
+  std::size_t blocked_count_ = 0;
+  bool open_ = false;
+};
+
+}  // namespace flow

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "libflow/runtime/operator_context.hpp"
+#include "libflow/runtime/outputs.hpp"
+#include "messages/batch.hpp"
+#include "messages/status.hpp"
+
+namespace flow {
+
+/// An operator works until it is done or an output is full. Then it returns, and is called again in the same way.
+enum class Progress : std::uint8_t {
+  done,
+  more,
+  /// It cannot go on before its alarm rings or it is woken.
+  waiting,
+};
+
+/// A batch that is being processed, and how far that has come.
+struct Input {
+  BatchPtr batch;
+  /// Which of a two-input operator's streams it belongs to.
+  std::uint32_t side = 0;
+  std::uint32_t position = 0;
+  std::uint32_t next_mark = 0;
+  /// Where this call must stop, so that slow user code does not keep the subtask from its mail.
+  std::uint32_t limit = 0;
+};
+
+/// What the task lends to its operator.
+struct OperatorSetup {
+  const OperatorContext& context;
+  Outputs& outputs;
+  Counters& counters;
+};
+
+/// The logic of one subtask. It has one caller at a time, and knows nothing of actors, channels or credit.
+class Operator {
+ public:
+  explicit Operator(const OperatorSetup& setup)
+      : context_(setup.context), outputs_(setup.outputs), counters_(setup.counters) {}
+  Operator(const Operator&) = delete;
+  Operator& operator=(const Operator&) = delete;
+  virtual ~Operator() = default;
+
+  /// Takes the records up to `input.limit`, and the watermarks among them.
+  virtual Progress process(Input& input) = 0;
+
+  /// Fires what the watermark completes, then passes it on.
+  virtual Progress advance(Timestamp watermark) {
+    outputs_.mark(watermark);
+    return Progress::done;
+  }
+
+  /// All input has ended: fires whatever is left.
+  virtual Progress finish() { return Progress::done; }
+
+  /// Called between two inputs once the wall clock has reached `alarm()`. `starved` says that no input is waiting.
+  virtual Progress on_alarm(Timestamp /*now*/, bool /*starved*/) {
+    alarm_ = Timestamp::max();
+    return Progress::done;
+  }
+
+  /// The task has nothing more to do for now, so nothing should stay in a buffer.
+  virtual void flush() {}
+
+  /// A checkpoint's barrier has arrived. What this returns is kept with the checkpoint.
+  virtual Bytes prepare(CheckpointId /*checkpoint*/) { return {}; }
+  /// Every task has prepared that checkpoint.
+  virtual void commit(CheckpointId /*checkpoint*/) {}
+
+  Timestamp alarm() const { return alarm_; }
+  /// Whether downstream operators should stop waiting for this one's watermark.
+  bool idle() const { return idle_; }
+
+ protected:
+  const OperatorContext& context_;
+  Outputs& outputs_;
+  Counters& counters_;
+  Timestamp alarm_ = Timestamp::max();
+  bool idle_ = false;
+};
+
+using OperatorFactory = std::function<std::unique_ptr<Operator>(const OperatorSetup&)>;
+
+/// A factory that gives each subtask, in each attempt, its own copies of `arguments`.
+template <std::derived_from<Operator> Concrete, class... Arguments>
+OperatorFactory operator_factory(Arguments... arguments) {
+  return [... arguments = std::move(arguments)](const OperatorSetup& setup) -> std::unique_ptr<Operator> {
+    return std::make_unique<Concrete>(setup, arguments...);
+  };
+}
+
+}  // namespace flow

@@ -1,0 +1,86 @@
+#include "libflow/runtime/output_gate.hpp"
+
+#include <algorithm>
+
+#include "libflow/runtime/channels.hpp"
+
+namespace flow {
+
+OutputGate::OutputGate(const Program& program, const TaskId& task, TaskLink& link)
+    : outputs_(program.make_outputs(task.vertex)) {
+  for (const ChannelId& id : output_channels(program.graph, task)) channels_.emplace_back(id, link);
+
+  for (auto first = channels_.begin(); first != channels_.end();) {
+    const std::uint32_t index = first->id().edge;
+    const auto last = std::find_if(first, channels_.end(), [&](auto& channel) { return channel.id().edge != index; });
+    Edge& edge = edges_.emplace_back();
+    edge.port = program.graph.edges[index].port;
+    edge.channels = {first, last};
+    edge.scratch = outputs_[edge.port].make_empty();
+    if (const auto& make_partitioner = program.edges[index].make_partitioner) {
+      edge.partitioner = make_partitioner(task.subtask);
+      while (edge.filling.size() < edge.channels.size()) edge.filling.push_back(edge.scratch->make_empty());
+    }
+    first = last;
+  }
+}
+
+bool OutputGate::backlogged() const { return std::ranges::any_of(channels_, &OutputChannel::backlogged); }
+
+void OutputGate::ship() {
+  for (std::uint32_t port = 0; port < outputs_.size(); ++port) {
+    if (outputs_[port].full()) route(port);
+  }
+}
+
+void OutputGate::flush() {
+  send_all();
+  for (OutputChannel& channel : channels_) channel.open();
+}
+
+void OutputGate::on_credit(Credit credit) {
+  const auto channel = std::ranges::lower_bound(channels_, credit.channel, {}, &OutputChannel::id);
+  if (channel != channels_.end() && channel->id() == credit.channel) channel->on_credit(std::move(credit.spent));
+}
+
+void OutputGate::send_all() {
+  for (std::uint32_t port = 0; port < outputs_.size(); ++port) {
+    if (!outputs_[port].empty()) route(port);
+  }
+  for (Edge& edge : edges_) {
+    for (std::size_t index = 0; index < edge.filling.size(); ++index) {
+      edge.channels[index].send_content(*edge.filling[index]);
+    }
+  }
+}
+
+void OutputGate::route(std::uint32_t port) {
+  Batch& batch = outputs_[port];
+  if (port == 0) records_out_ += batch.size();
+  auto readers = std::ranges::count(edges_, port, &Edge::port);
+  for (Edge& edge : edges_) {
+    if (edge.port == port) route(edge, batch, --readers == 0);
+  }
+  batch.clear();
+}
+
+void OutputGate::route(Edge& edge, Batch& batch, bool last_reader) {
+  const auto original_if = [&](bool last_use) -> Batch& {
+    if (last_use) return batch;
+    edge.scratch->copy_from(batch);
+    return *edge.scratch;
+  };
+
+  if (!edge.partitioner) {
+    for (OutputChannel& channel : edge.channels) {
+      channel.send_content(original_if(last_reader && &channel == &edge.channels.back()));
+    }
+    return;
+  }
+  edge.partitioner->scatter(original_if(last_reader), edge.filling);
+  for (std::size_t index = 0; index < edge.filling.size(); ++index) {
+    if (edge.filling[index]->full()) edge.channels[index].send_content(*edge.filling[index]);
+  }
+}
+
+}  // namespace flow

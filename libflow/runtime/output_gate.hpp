@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "libflow/plan/program.hpp"
+#include "libflow/runtime/output_channel.hpp"
+#include "libflow/runtime/outputs.hpp"
+
+namespace flow {
+
+/// Carries what an operator has written to the channels that it is meant for.
+class OutputGate {
+ public:
+  OutputGate(const Program& program, const TaskId& task, TaskLink& link);
+
+  Outputs& outputs() { return outputs_; }
+  /// Records on the main port so far.
+  std::uint64_t records_out() const { return records_out_; }
+  /// While this holds, the operator must not be given more work.
+  bool backlogged() const;
+
+  /// Sends the batches that are full.
+  void ship();
+  /// Sends everything, and opens the channels that have had nothing.
+  void flush();
+  void on_credit(Credit credit);
+
+  /// Sends a control event on every channel, after all records so far.
+  template <class Event, class... Fields>
+  void broadcast(const Fields&... fields) {
+    send_all();
+    announce<Event>(fields...);
+  }
+
+  /// The same, but ahead of the records that have not left yet.
+  template <class Event, class... Fields>
+  void announce(const Fields&... fields) {
+    for (OutputChannel& channel : channels_) channel.send(Event{channel.id(), fields...});
+  }
+
+ private:
+  struct Edge {
+    std::uint32_t port = 0;
+    std::span<OutputChannel> channels;
+    /// Null where every channel gets every record.
+    std::unique_ptr<Partitioner> partitioner;
+    /// With a partitioner, the batch that is filling up for each channel.
+    std::vector<BatchPtr> filling;
+    /// For a copy, where the original has other readers.
+    BatchPtr scratch;
+  };
+
+  void send_all();
+  void route(std::uint32_t port);
+  static void route(Edge& edge, Batch& batch, bool last_reader);
+
+  Outputs outputs_;
+  std::vector<OutputChannel> channels_;
+  std::vector<Edge> edges_;
+  std::uint64_t records_out_ = 0;
+};
+
+}  // namespace flow

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "libflow/runtime/record_error.hpp"
+#include "libflow/runtime/typed_batch.hpp"
+#include "libflow/state/key_hash.hpp"
+
+namespace flow {
+
+/// Shares out a batch among the subtasks of the next operator.
+class Partitioner {
+ public:
+  virtual ~Partitioner() = default;
+
+  /// Moves each record to one of `targets`, and gives each watermark to all of them.
+  virtual void scatter(Batch& batch, std::span<const BatchPtr> targets) = 0;
+};
+
+/// Takes the sending subtask's index.
+using PartitionerFactory = std::function<std::unique_ptr<Partitioner>(std::uint32_t)>;
+
+/// `choose(value, count)` returns an index below `count`.
+template <class T, class Choose>
+class TypedPartitioner final : public Partitioner {
+ public:
+  explicit TypedPartitioner(Choose choose) : choose_(std::move(choose)) {}
+
+  void scatter(Batch& batch, std::span<const BatchPtr> targets) override {
+    const std::span<Record<T>> records = typed<T>(batch).records();
+    std::uint32_t position = 0;
+    for (const Mark& mark : batch.marks()) {
+      scatter(records.subspan(position, mark.position - position), targets);
+      position = mark.position;
+      for (const BatchPtr& target : targets) target->mark(target->size(), mark.watermark);
+    }
+    scatter(records.subspan(position), targets);
+  }
+
+ private:
+  void scatter(std::span<Record<T>> records, std::span<const BatchPtr> targets) {
+    const auto count = static_cast<std::uint32_t>(targets.size());
+    for (Record<T>& record : records) {
+      try {
+        typed<T>(*targets[choose_(std::as_const(record.value), count)]).push(std::move(record));
+      } catch (...) {
+        throw current_error(record.origin);
+      }
+    }
+  }
+
+  Choose choose_;
+};
+
+template <class T, class Choose>
+std::unique_ptr<Partitioner> make_partitioner(Choose choose) {
+  return std::make_unique<TypedPartitioner<T, Choose>>(std::move(choose));
+}
+
+template <class T, class KeyOf>
+PartitionerFactory by_key(KeyOf key_of) {
+  return [key_of](std::uint32_t) {
+    return make_partitioner<T>([key_of](const T& value, std::uint32_t count) {
+      return subtask_of(key_group_of(std::invoke(key_of, value)), count);
+    });
+  };
+}
+
+template <class T>
+PartitionerFactory round_robin() {
+  return [](std::uint32_t sender) {
+    // Each sender starts elsewhere, so that a few records from many senders spread too.
+    return make_partitioner<T>([next = sender](const T&, std::uint32_t count) mutable {
+      if (next >= count) next %= count;
+      return next++;
+    });
+  };
+}
+
+template <class T, class Choose>
+PartitionerFactory by_choice(Choose choose) {
+  return [choose](std::uint32_t) {
+    return make_partitioner<T>([choose = choose](const T& value, std::uint32_t count) mutable {
+      const auto choice = choose(value, count);
+      if (std::cmp_less(choice, 0) || std::cmp_greater_equal(choice, count)) {
+        throw Error("partition_by chose subtask " + std::to_string(choice) + ", but the next operator has " +
+                    std::to_string(count) + "\n  Return a number below the function's second argument.");
+      }
+      return static_cast<std::uint32_t>(choice);
+    });
+  };
+}
+
+}  // namespace flow

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "libflow/error.hpp"
+#include "messages/origin.hpp"
+
+namespace flow {
+
+/// An exception that was thrown while one record was being handled.
+class RecordError : public Error {
+ public:
+  RecordError(const std::string& message, Origin origin) : Error(message), origin_(origin) {}
+
+  Origin origin() const { return origin_; }
+
+ private:
+  Origin origin_;
+};
+
+/// In a `catch` block: the exception as a `RecordError`, whatever its type.
+RecordError current_error(Origin origin = {});
+
+}  // namespace flow

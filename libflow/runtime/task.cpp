@@ -1,0 +1,178 @@
+#include "libflow/runtime/task.hpp"
+
+#include <algorithm>
+
+#include "libflow/runtime/channels.hpp"
+
+namespace flow {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int calls_per_step = 8;
+constexpr auto step_time = 1ms;
+/// The longest that a part-full batch waits while its sender stays busy.
+constexpr auto linger = 2ms;
+constexpr Duration report_interval = 200ms;
+
+}  // namespace
+
+Task::Task(std::shared_ptr<const Program> program, const TaskId& id, const Environment& environment, TaskLink& link)
+    : program_(std::move(program)),
+      link_(link),
+      context_{.task = id,
+               .name = program_->graph[id.vertex].name,
+               .parallelism = program_->graph[id.vertex].parallelism,
+               .options = program_->options,
+               .environment = environment,
+               .warn = [&link, id](std::string text) { link.report(JobWarning{id.attempt, std::move(text)}); },
+               .wake = link.waker()},
+      input_(input_channels(program_->graph, id)),
+      output_(*program_, id, link),
+      operator_(program_->nodes[index_of(id.vertex)].make_operator({context_, output_.outputs(), counters_})),
+      source_(dynamic_cast<SourceOperator*>(operator_.get())) {}
+
+void Task::start() {
+  if (source_ != nullptr) source_->start(link_);
+}
+
+void Task::receive(NextInputSplit next) {
+  if (source_ != nullptr) source_->assign(std::move(next));
+}
+
+void Task::receive(const PendingFloorRose& update) {
+  if (source_ != nullptr) source_->set_pending_floor(update.pending_floor);
+}
+
+void Task::checkpoint(CheckpointId checkpoint) {
+  Bytes state = operator_->prepare(checkpoint);
+  output_.broadcast<CheckpointBarrier>(checkpoint);
+  link_.report(AcknowledgeCheckpoint{context_.task, checkpoint, std::move(state)});
+}
+
+bool Task::step() {
+  const Clock& clock = context_.environment.clock;
+  const auto start = clock.elapsed();
+  auto now = start;
+  bool busy = true;
+  for (int call = 0; busy && call < calls_per_step && now - start < step_time; ++call) {
+    const std::uint64_t records_before = counters_.records_in;
+    backpressured_ = output_.backlogged();
+    busy = !backpressured_ && work();
+    const auto then = std::exchange(now, clock.elapsed());
+    pace_.observe(counters_.records_in - records_before, now - then);
+  }
+  if (!busy || now - last_flush_ >= linger) flush(now);
+  return busy;
+}
+
+std::optional<Timestamp> Task::alarm() const {
+  Timestamp alarm = backpressured_ || drained_ ? Timestamp::max() : operator_->alarm();
+  if (counters() != reported_) alarm = std::min(alarm, next_report_);
+  return alarm == Timestamp::max() ? std::nullopt : std::optional(alarm);
+}
+
+Counters Task::counters() const {
+  Counters counters = counters_;
+  counters.records_out = output_.records_out();
+  return counters;
+}
+
+bool Task::work() {
+  const Progress progress = next_call();
+  announce_idleness();
+  output_.ship();
+  return progress != Progress::waiting;
+}
+
+Progress Task::next_call() {
+  if (source_ != nullptr) return drained_ ? Progress::waiting : continue_to_end();
+  if (in_alarm_) return continue_alarm();
+  if (!batch_ && !watermark_) {
+    const bool ending = input_.ended() && !drained_;
+    if (!ending && !drained_ && operator_->alarm() != Timestamp::max() &&
+        operator_->alarm() <= context_.environment.clock.now()) {
+      return continue_alarm();
+    }
+    if (!ending && !input_.ready()) return Progress::waiting;
+    if (!ending) take_input();
+  }
+  if (batch_) return continue_batch();
+  if (watermark_) return continue_watermark();
+  return input_.ended() && !drained_ ? continue_to_end() : Progress::done;
+}
+
+void Task::take_input() {
+  InputGate::Item item = input_.take();
+  if (auto* records = std::get_if<Records>(&item)) {
+    batch_ = {records->channel, {std::move(records->batch), program_->edges[records->channel.edge].side}};
+  } else if (const auto* watermark = std::get_if<Timestamp>(&item)) {
+    watermark_ = *watermark;
+  } else if (const auto* barrier = std::get_if<CheckpointId>(&item)) {
+    checkpoint(*barrier);
+  }
+}
+
+Progress Task::continue_batch() {
+  Input& input = batch_->input;
+  const std::uint32_t from = input.position;
+  input.limit = std::min(input.batch->size(), from + pace_.records());
+  const Progress progress = operator_->process(input);
+  counters_.records_in += input.position - from;
+  if (progress == Progress::done) {
+    link_.send_upstream({batch_->channel, std::move(input.batch)});
+    batch_.reset();
+  }
+  return progress;
+}
+
+Progress Task::continue_watermark() {
+  const Progress progress = operator_->advance(*watermark_);
+  if (progress == Progress::done) watermark_.reset();
+  return progress;
+}
+
+Progress Task::continue_alarm() {
+  const Progress progress = operator_->on_alarm(context_.environment.clock.now(), !input_.ready());
+  in_alarm_ = progress != Progress::done;
+  return progress;
+}
+
+Progress Task::continue_to_end() {
+  const Progress progress = source_ != nullptr ? source_->read(pace_.records()) : operator_->finish();
+  if (progress == Progress::done) {
+    output_.broadcast<EndOfInput>();
+    drained_ = true;
+  }
+  return progress;
+}
+
+void Task::announce_idleness() {
+  const bool idle = operator_->idle() || (source_ == nullptr && input_.idle() && !input_.ended());
+  if (drained_ || idle == announced_idle_) return;
+  // The watermark that came with the news goes first: on an idle channel it would be ignored.
+  if (idle && watermark_) return;
+  announced_idle_ = idle;
+  if (idle) {
+    output_.broadcast<Idle>();
+  } else {
+    output_.announce<Active>();
+  }
+}
+
+void Task::flush(std::chrono::nanoseconds now) {
+  last_flush_ = now;
+  if (!open()) return;
+  operator_->flush();
+  output_.flush();
+  backpressured_ |= output_.backlogged();
+
+  if (counters() == reported_) return;
+  const Timestamp wall_clock = context_.environment.clock.now();
+  if (wall_clock < next_report_) return;
+  reported_ = counters();
+  next_report_ = wall_clock + report_interval;
+  link_.report(ReportCounters{context_.task, reported_});
+}
+
+}  // namespace flow

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+#include "libflow/operators/source_operator.hpp"
+#include "libflow/plan/program.hpp"
+#include "libflow/runtime/input_gate.hpp"
+#include "libflow/runtime/output_gate.hpp"
+#include "libflow/runtime/pace.hpp"
+
+namespace flow {
+
+/// One subtask without its actor: an operator between its input and output channels. Messages only leave work
+/// behind; `step()` does it. Any call may throw, which ends the task.
+class Task {
+ public:
+  Task(std::shared_ptr<const Program> program, const TaskId& id, const Environment& environment, TaskLink& link);
+
+  /// A source lists its splits, and asks for one.
+  void start();
+
+  void receive(ChannelEvent event) { input_.receive(std::move(event)); }
+  void receive(Credit credit) { output_.on_credit(std::move(credit)); }
+  void receive(NextInputSplit next);
+  void receive(const PendingFloorRose& update);
+
+  /// Takes the task's part in a checkpoint, and sends the barrier on.
+  void checkpoint(CheckpointId checkpoint);
+  void commit(CheckpointId checkpoint) { operator_->commit(checkpoint); }
+
+  /// Does a short stretch of work. Returns whether another step should follow at once.
+  bool step();
+  /// Whether the last step stopped for want of credit.
+  bool backpressured() const { return backpressured_; }
+  /// When the task wants a step even if no message comes.
+  std::optional<Timestamp> alarm() const;
+
+  /// All input has passed through, and `EndOfInput` has been sent.
+  bool drained() const { return drained_; }
+  Counters counters() const;
+
+ private:
+  struct BatchInWork {
+    ChannelId channel;
+    Input input;
+  };
+
+  /// One call of the operator. Returns false if it has nothing to do.
+  bool work();
+  Progress next_call();
+  Progress continue_batch();
+  Progress continue_watermark();
+  Progress continue_alarm();
+  Progress continue_to_end();
+  void take_input();
+
+  bool open() const { return source_ != nullptr ? source_->open() : input_.open(); }
+  void announce_idleness();
+  void flush(std::chrono::nanoseconds now);
+
+  std::shared_ptr<const Program> program_;
+  TaskLink& link_;
+  OperatorContext context_;
+  Counters counters_;
+  InputGate input_;
+  OutputGate output_;
+  std::unique_ptr<Operator> operator_;
+  /// The same operator, if it is a source.
+  SourceOperator* source_;
+
+  // At most one of these is under way: no input is taken in mid-firing.
+  std::optional<BatchInWork> batch_;
+  std::optional<Timestamp> watermark_;
+  bool in_alarm_ = false;
+
+  Pace pace_;
+  bool announced_idle_ = false;
+  bool backpressured_ = false;
+  bool drained_ = false;
+  std::chrono::nanoseconds last_flush_{};
+  Counters reported_;
+  Timestamp next_report_ = Timestamp::min();
+};
+
+}  // namespace flow

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+
+#include "libflow/types/serialization.hpp"
+
+namespace flow {
+
+std::uint64_t hash_text(std::string_view text);
+
+/// The finalizer of SplitMix64.
+constexpr std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
+
+/// Equal keys give equal digests, in every build and on every machine. Stored state depends on that: never change it.
+template <class Key>
+std::uint64_t digest(const Key& key) {
+  std::uint64_t bits = 0;
+  const auto take = [&](const auto& part) { bits = scramble(bits + 1) + digest(part); };
+  if constexpr (std::is_integral_v<Key> || std::is_enum_v<Key>) {
+    bits = static_cast<std::uint64_t>(key);
+  } else if constexpr (std::is_floating_point_v<Key>) {
+    // Adding zero turns -0 into 0.
+    bits = std::isnan(key) ? 1 : std::bit_cast<std::uint64_t>(static_cast<double>(key) + 0.0);
+  } else if constexpr (std::convertible_to<const Key&, std::string_view>) {
+    bits = hash_text(key);
+  } else if constexpr (std::same_as<Key, Timestamp>) {
+    bits = digest(key.millis());
+  } else if constexpr (FixedWidth<Key>) {
+    bits = digest(key.count());
+  } else if constexpr (std::same_as<Key, Decimal>) {
+    bits = hash_text(to_bytes(key.normalized()));
+  } else if constexpr (Optional<Key>) {
+    if (key) take(*key);
+  } else if constexpr (requires { typename Key::hasher; }) {
+    for (const auto& item : key) bits += scramble(digest(item));
+  } else if constexpr (Collection<Key>) {
+    for (const auto& item : key) take(item);
+  } else if constexpr (Composite<Key>) {
+    for_each_part(key, take);
+  }
+  return bits;
+}
+
+/// Compares described structs by their members, so that a key needs no `operator==`. NaN is one key.
+template <class Left, class Right>
+bool same_key(const Left& left, const Right& right) {
+  if constexpr (std::is_floating_point_v<Left>) {
+    return left == right || (std::isnan(left) && std::isnan(right));
+  } else if constexpr (Optional<Left>) {
+    return left && right ? same_key(*left, *right) : !left && !right;
+  } else if constexpr (Composite<Left>) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return (same_key(std::get<I>(tie_parts(left)), std::get<I>(tie_parts(right))) && ...);
+    }(std::make_index_sequence<std::tuple_size_v<PartsOf<Left>>>{});
+  } else {
+    return left == right;
+  }
+}
+
+/// The unit in which keys, and their state, are shared out among subtasks.
+enum class KeyGroup : std::uint32_t {};
+
+inline constexpr int key_group_bits = 10;
+inline constexpr std::uint32_t max_parallelism = 256;
+
+template <class Key>
+KeyGroup key_group_of(const Key& key) {
+  return static_cast<KeyGroup>(scramble(digest(key)) >> (64 - key_group_bits));
+}
+
+/// Each subtask owns a contiguous range of key groups.
+constexpr std::uint32_t subtask_of(KeyGroup group, std::uint32_t parallelism) {
+  return static_cast<std::uint32_t>(group) * parallelism >> key_group_bits;
+}
+
+}  // namespace flow

@@ -1,0 +1,84 @@
+#include "libflow/time/time_guard.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "libflow/time/duration_text.hpp"
+#include "libflow/time/time_text.hpp"
+
+namespace flow {
+namespace {
+
+/// A real gap in the data looks like an outlier at first. This many records in a row settle it.
+constexpr int witnesses_of_a_gap = 3;
+
+}  // namespace
+
+TimeGuard::TimeGuard(const WatermarkSettings& settings, const OperatorSetup& setup)
+    : settings_(settings), context_(setup.context), counters_(setup.counters) {}
+
+void TimeGuard::begin_batch() {
+  horizon_ = context_.environment.clock.now() + settings_.future_tolerance;
+  set_trusted_limit();
+}
+
+void TimeGuard::set_trusted_limit() {
+  if (!highest_ || jump_witnesses_ > 0) {
+    trusted_up_to_ = Timestamp::min();
+  } else {
+    trusted_up_to_ = settings_.max_jump ? std::min(*highest_, horizon_) : horizon_;
+  }
+}
+
+bool TimeGuard::examine(Timestamp time) {
+  if (time > horizon_) {
+    if (counters_.outliers++ == 0) future_to_report_ = time;
+    return false;
+  }
+  const bool jumps = settings_.max_jump && (!highest_ || time - *highest_ > *settings_.max_jump);
+  const bool trusted = !jumps || confirms_jump(time);
+  if (trusted) {
+    highest_ = std::max(time, highest_.value_or(time));
+    jump_witnesses_ = 0;
+  } else if (highest_ && counters_.outliers++ == 0) {
+    jump_to_report_ = time;
+  }
+  set_trusted_limit();
+  return trusted;
+}
+
+bool TimeGuard::confirms_jump(Timestamp time) {
+  const bool agrees = std::max(time, jump_) - std::min(time, jump_) <= *settings_.max_jump;
+  jump_witnesses_ = agrees ? jump_witnesses_ + 1 : 1;
+  jump_ = time;
+  return jump_witnesses_ == witnesses_of_a_gap;
+}
+
+void TimeGuard::end_batch() {
+  const TimeZone& zone = context_.options.time_zone;
+  if (const auto time = std::exchange(future_to_report_, std::nullopt)) {
+    const std::string ahead = to_string(*time, zone);
+    const std::string now = to_string(context_.environment.clock.now(), zone);
+    if (highest_) {
+      warn(fmt::format("the time {} is over {} ahead of this machine's clock ({})\n"
+                       "  Such records reach their windows but do not move the watermark. Check the producer's clock, "
+                       "or raise future_tolerance(...).",
+                       ahead, to_string(settings_.future_tolerance), now));
+    } else {
+      warn(fmt::format("all times so far, such as {}, are ahead of this machine's clock ({}), so the watermark stands "
+                       "still\n  If they are local times, set the job's time zone, now {}, with --time-zone.",
+                       ahead, now, zone.name()));
+    }
+  }
+  if (const auto time = std::exchange(jump_to_report_, std::nullopt)) {
+    warn(fmt::format("the time {} jumps ahead by over {}\n"
+                     "  Such records reach their windows, and move the watermark only when {} in a row agree.",
+                     to_string(*time, zone), to_string(*settings_.max_jump), witnesses_of_a_gap));
+  }
+}
+
+void TimeGuard::warn(const std::string& text) const { context_.warn(fmt::format("\"{}\": {}", context_.name, text)); }
+
+}  // namespace flow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "libflow/runtime/operator.hpp"
+#include "libflow/time/watermark_settings.hpp"
+
+namespace flow {
+
+/// Keeps wild timestamps from moving the watermark, where one of them would make everything after it late.
+/// Their records still reach their windows.
+class TimeGuard {
+ public:
+  TimeGuard(const WatermarkSettings& settings, const OperatorSetup& setup);
+
+  /// Reads the clock, for the records that follow.
+  void begin_batch();
+  bool trusts(Timestamp time) { return time <= trusted_up_to_ || examine(time); }
+  /// Tells the user of what the batch has shown.
+  void end_batch();
+
+ private:
+  bool examine(Timestamp time);
+  bool confirms_jump(Timestamp time);
+  void set_trusted_limit();
+  void warn(const std::string& text) const;
+
+  WatermarkSettings settings_;
+  const OperatorContext& context_;
+  Counters& counters_;
+
+  Timestamp horizon_;
+  /// Times up to here need no closer look.
+  Timestamp trusted_up_to_ = Timestamp::min();
+  /// The highest trusted time that was examined.
+  std::optional<Timestamp> highest_;
+  /// The latest time beyond `max_jump`, and how many in a row have agreed with it.
+  Timestamp jump_;
+  int jump_witnesses_ = 0;
+
+  std::optional<Timestamp> future_to_report_;
+  std::optional<Timestamp> jump_to_report_;
+};
+
+}  // namespace flow

@@ -1,0 +1,225 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "libflow/operators/collector.hpp"
+#include "libflow/runtime/replay.hpp"
+#include "libflow/windows/aggregates.hpp"
+#include "libflow/windows/fired_slices.hpp"
+#include "libflow/windows/pane_queue.hpp"
+
+namespace flow {
+
+/// Windows on a grid, fired by the watermark. A record updates one slice, and no key has a timer.
+///
+/// A slice is *open* until its first window fires. Where windows overlap, its accumulators then move to their keys'
+/// pane queues for the windows still to come. With allowed lateness it is also kept among the fired slices.
+/// `emit(key, firing, result, collector)` makes the output. Port 1 takes the late records.
+template <class T, class Out, class KeyOf, class Aggregate, class Emit>
+class SliceWindowOperator final : public Operator {
+  using Key = KeyType<KeyOf, T>;
+  using Accumulator = AccumulatorOf<Aggregate, T>;
+  using Table = KeyMap<Key, Accumulator>;
+  using Queues = KeyMap<Key, PaneQueue<Accumulator>>;
+
+ public:
+  SliceWindowOperator(const OperatorSetup& setup, std::shared_ptr<const WindowGrid> grid, Lateness lateness,
+                      KeyOf key_of, Aggregate aggregate, Emit emit)
+      : Operator(setup),
+        grid_(std::move(grid)),
+        lateness_(lateness),
+        key_of_(std::move(key_of)),
+        aggregate_(std::move(aggregate)),
+        emit_(std::move(emit)),
+        hasher_{scramble(index_of(context_.task.vertex))},
+        queues_(0, hasher_.next()),
+        fired_(*grid_, lateness) {}
+
+  Progress process(Input& input) override {
+    return replay<T>(*this, input, [this](Record<T>& record) {
+      if (!recent_slice_.contains(record.time) && !open_slice_at(record.time)) [[unlikely]] {
+        take_behind_watermark(record);
+        return !outputs_.full();
+      }
+      const auto& key = std::invoke(key_of_, std::as_const(record.value));
+      if (const auto entry = recent_table_->find(key); entry != recent_table_->end()) [[likely]] {
+        aggregate_.add(entry->second, std::as_const(record.value));
+      } else {
+        start_entry(key, record.value);
+      }
+      return true;
+    });
+  }
+
+  Progress advance(Timestamp input_watermark) override {
+    const Timestamp watermark = lateness_.effective(input_watermark);
+    if (watermark >= next_due_ && !fire_until(watermark)) return Progress::more;
+    watermark_ = watermark;
+    outputs_.mark(watermark);
+    return Progress::done;
+  }
+
+  Progress finish() override { return fire_until(Timestamp::max()) ? Progress::done : Progress::more; }
+
+ private:
+  /// A window whose keys are being emitted, which may take many calls.
+  struct Sweep {
+    Window window;
+    typename Table::iterator next_entry = {};
+    typename Queues::iterator next_queue = {};
+  };
+
+  [[gnu::noinline]] void start_entry(const auto& key, const T& value) {
+    recent_table_->emplace(key, aggregate_.start(value));
+  }
+
+  /// Makes the time's slice the recent one, unless it is not open.
+  [[gnu::noinline]] bool open_slice_at(Timestamp time) {
+    if (!other_slice_.contains(time)) {
+      const WindowGrid::Placement place = grid_->place(time);
+      if (place.in_gap || place.first.last() <= watermark_) return false;
+      auto [slice, fresh] = open_.try_emplace(place.slice.start, 0, hasher_);
+      if (fresh && spare_) slice->second = *std::exchange(spare_, std::nullopt);
+      next_due_ = std::min(next_due_, place.first.last());
+      other_slice_ = place.slice;
+      other_table_ = &slice->second;
+    }
+    std::swap(recent_slice_, other_slice_);
+    std::swap(recent_table_, other_table_);
+    return true;
+  }
+
+  [[gnu::noinline]] void take_behind_watermark(Record<T>& record) {
+    const WindowGrid::Placement place = grid_->place(record.time);
+    if (place.in_gap || lateness_.expired(place.last, watermark_)) {
+      if (!lateness_.is_late(record.time, watermark_)) return;
+      ++counters_.late;
+      typed<T>(outputs_[1]).push(std::move(record));
+      return;
+    }
+    const T& value = record.value;
+    const Key key(std::invoke(key_of_, value));
+    if (place.last.last() > watermark_) {
+      queues_[key].add(place.slice.start, aggregate_.start(value), aggregate_);
+      next_overlapping_ = grid_->first_ending_after(watermark_ + Duration(1));
+    }
+    if (lateness_.revisable_for() > Duration(0)) {
+      fired_.revise(place, key, value, watermark_, aggregate_,
+                    [&](const Firing& firing, const Accumulator& total) { emit(key, firing, total); });
+    }
+    set_next_due();
+  }
+
+  /// Returns false if the output filled up first.
+  [[gnu::noinline]] bool fire_until(Timestamp watermark) {
+    recent_slice_ = other_slice_ = {};
+    while (true) {
+      if (!sweep_) {
+        const std::optional<Window> window = next_window();
+        if (!window || window->last() > watermark) break;
+        start_sweep(*window);
+      }
+      if (!(grid_->overlaps() ? sweep_queues() : sweep_slice())) return false;
+      sweep_.reset();
+    }
+    fired_.discard_expired(watermark);
+    set_next_due();
+    return true;
+  }
+
+  /// Windows without records are skipped.
+  std::optional<Window> next_window() const {
+    if (!queues_.empty()) return next_overlapping_;
+    if (open_.empty()) return std::nullopt;
+    return grid_->place(open_.begin()->first).first;
+  }
+
+  void set_next_due() {
+    const std::optional<Window> window = next_window();
+    next_due_ = std::min(window ? window->last() : Timestamp::max(), fired_.next_expiry());
+  }
+
+  void start_sweep(const Window& window) {
+    sweep_ = {window};
+    if (!grid_->overlaps()) {
+      sweep_->next_entry = open_.begin()->second.begin();
+      return;
+    }
+    while (!open_.empty() && open_.begin()->first < window.end) {
+      auto& [slice, table] = *open_.begin();
+      const bool kept = lateness_.revisable_for() > Duration(0);
+      for (auto& [key, total] : table) queues_[key].add(slice, kept ? total : std::move(total), aggregate_);
+      close_first_slice();
+    }
+    if (is_sparse(queues_)) queues_.rehash(0);
+    sweep_->next_queue = queues_.begin();
+    next_overlapping_ = grid_->after(window);
+  }
+
+  bool sweep_slice() {
+    for (auto& entry = sweep_->next_entry; entry != open_.begin()->second.end(); ++entry) {
+      if (outputs_.full()) return false;
+      emit(entry->first, {sweep_->window}, entry->second);
+    }
+    close_first_slice();
+    return true;
+  }
+
+  bool sweep_queues() {
+    for (auto& next = sweep_->next_queue; next != queues_.end();) {
+      if (outputs_.full()) return false;
+      const auto entry = next++;
+      emit(entry->first, {sweep_->window}, entry->second.total(aggregate_));
+      entry->second.drop_before(next_overlapping_.start);
+      if (entry->second.empty()) queues_.erase(entry);
+    }
+    return true;
+  }
+
+  void close_first_slice() {
+    auto slice = open_.extract(open_.begin());
+    if (lateness_.revisable_for() > Duration(0)) {
+      fired_.keep(slice.key(), std::move(slice.mapped()));
+    } else if (!is_sparse(slice.mapped())) {
+      // The next slice will likely have as many keys.
+      spare_ = std::move(slice.mapped());
+      spare_->clear();
+    }
+  }
+
+  void emit(const Key& key, const Firing& firing, const Accumulator& total) {
+    Collector<Out> out(outputs_, typed<Out>(outputs_[0]), firing.window.last(), Origin());
+    emit_(key, firing, aggregate_.result(total), out);
+  }
+
+  std::shared_ptr<const WindowGrid> grid_;
+  Lateness lateness_;
+  KeyOf key_of_;
+  Aggregate aggregate_;
+  Emit emit_;
+  KeyHasher hasher_;
+
+  Timestamp watermark_ = Timestamp::min();
+  /// A watermark below this has nothing to fire or discard.
+  Timestamp next_due_ = Timestamp::max();
+  std::optional<Sweep> sweep_;
+
+  /// By their starts.
+  std::map<Timestamp, Table> open_;
+  std::optional<Table> spare_;
+  // The two open slices that were used last: around a boundary, records alternate between them.
+  Window recent_slice_;
+  Table* recent_table_ = nullptr;
+  Window other_slice_;
+  Table* other_table_ = nullptr;
+
+  Queues queues_;
+  /// The next window to fire, while there are queues.
+  Window next_overlapping_;
+
+  FiredSlices<Key, Accumulator> fired_;
+};
+
+}  // namespace flow

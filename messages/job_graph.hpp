@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "messages/ids.hpp"
+
+namespace flow {
+
+enum class VertexKind : std::uint8_t { source, transformation, sink };
+
+struct JobVertex {
+  /// Unique in the job.
+  std::string name;
+  VertexKind kind = VertexKind::transformation;
+  std::uint32_t parallelism = 1;
+  /// Its subtasks may block, on files or in a user's callback, so each gets a thread of its own.
+  bool blocking = false;
+};
+
+enum class Distribution : std::uint8_t {
+  /// Subtask n sends to subtask n.
+  pointwise,
+  all_to_all,
+};
+
+struct JobEdge {
+  VertexId from{};
+  /// Which of the sender's outputs: 0 is the main one.
+  std::uint32_t port = 0;
+  VertexId to{};
+  Distribution distribution = Distribution::pointwise;
+};
+
+/// A job's shape, without its code. Every edge points to a later vertex.
+struct JobGraph {
+  std::string name;
+  /// The name under which TaskManagers find the code.
+  std::string program;
+  std::vector<JobVertex> vertices;
+  std::vector<JobEdge> edges;
+
+  const JobVertex& operator[](VertexId vertex) const { return vertices.at(index_of(vertex)); }
+};
+
+}  // namespace flow

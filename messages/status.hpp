@@ -1,0 +1,75 @@
+#pragma once
+
+// What tasks and jobs say about themselves.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "messages/ids.hpp"
+
+namespace flow {
+
+enum class JobStatus : std::uint8_t {
+  /// Waiting for slots.
+  created,
+  running,
+  failing,
+  canceling,
+  finished,
+  failed,
+  canceled,
+};
+
+enum class ExecutionState : std::uint8_t {
+  created,
+  deploying,
+  /// Its operator is open, and it waits for `StartTask`.
+  ready,
+  running,
+  /// All its input has passed through. It stays for the last checkpoint, which commits the output.
+  drained,
+  canceling,
+  finished,
+  failed,
+  canceled,
+};
+
+constexpr bool is_terminal(JobStatus status) { return status >= JobStatus::finished; }
+constexpr bool is_terminal(ExecutionState state) { return state >= ExecutionState::finished; }
+
+struct Counters {
+  std::uint64_t records_in = 0;
+  /// On the main output.
+  std::uint64_t records_out = 0;
+  std::uint64_t late = 0;
+  std::uint64_t rejected = 0;
+  /// Times too far ahead to move the watermark.
+  std::uint64_t outliers = 0;
+
+  Counters& operator+=(const Counters& other) {
+    records_in += other.records_in;
+    records_out += other.records_out;
+    late += other.late;
+    rejected += other.rejected;
+    outliers += other.outliers;
+    return *this;
+  }
+
+  friend bool operator==(const Counters&, const Counters&) = default;
+};
+
+/// A place in a job's input, which the source can put into words.
+struct InputPlace {
+  VertexId source{};
+  Bytes split;
+  std::uint64_t offset = 0;
+};
+
+struct Failure {
+  std::string message;
+  /// The input that the failed operator was working on.
+  std::optional<InputPlace> place = {};
+};
+
+}  // namespace flow

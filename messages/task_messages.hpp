@@ -1,0 +1,89 @@
+#pragma once
+
+// The life of a task. Orders go from the JobMaster through the TaskManager; reports go to the JobManager.
+//
+//   SubmitTask                  -> UpdateTaskExecutionState(ready)
+//   StartTask, once all are     -> UpdateTaskExecutionState(running), and in the end (drained)
+//   TriggerCheckpoint           -> AcknowledgeCheckpoint, from every task that the barriers reach
+//   CheckpointComplete          -> sinks commit; after the last one, UpdateTaskExecutionState(finished)
+//   CancelTask, FailTask        -> UpdateTaskExecutionState(canceled) or (failed)
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "messages/ids.hpp"
+#include "messages/job_graph.hpp"
+#include "messages/origin.hpp"
+#include "messages/status.hpp"
+
+namespace flow {
+
+struct SubmitTask {
+  TaskId task;
+  JobGraph graph;
+  /// The TaskManager of each of the job's slots. Subtask n of every operator runs in slot n.
+  std::vector<Address> slots;
+};
+
+/// Every task of the job is ready, so this one can find its neighbors and begin.
+struct StartTask {
+  TaskId task;
+};
+
+struct CancelTask {
+  TaskId task;
+};
+
+struct FailTask {
+  TaskId task;
+  std::string cause;
+};
+
+struct UpdateTaskExecutionState {
+  TaskId task;
+  ExecutionState state = ExecutionState::created;
+  Counters counters = {};
+  /// Why it failed, and on which record.
+  std::string cause = {};
+  Origin origin = {};
+};
+
+/// The JobManager's answer. A task whose update is refused is unknown or stale, and its TaskManager stops it.
+struct TaskUpdateResult {
+  TaskId task;
+  bool accepted = false;
+};
+
+struct ReportCounters {
+  TaskId task;
+  Counters counters;
+};
+
+/// To a source's subtask, which sends a `CheckpointBarrier` downstream.
+struct TriggerCheckpoint {
+  TaskId task;
+  CheckpointId checkpoint{};
+};
+
+struct AcknowledgeCheckpoint {
+  TaskId task;
+  CheckpointId checkpoint{};
+  /// What a sink has prepared.
+  Bytes state;
+};
+
+struct CheckpointComplete {
+  TaskId task;
+  CheckpointId checkpoint{};
+  /// The job ends with this checkpoint.
+  bool last = false;
+};
+
+/// From a subtask to itself: do some more work. Other messages get their turn between two steps.
+struct Step {};
+
+/// To a subtask from its timer or its connector: there may be something to do.
+struct Wake {};
+
+}  // namespace flow

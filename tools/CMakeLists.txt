@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED)
+find_package(simdjson REQUIRED)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/flow/*.cpp)
+add_executable(flow-bench ${bench_sources})
+target_link_libraries(flow-bench PRIVATE flow::flow fmt::fmt)

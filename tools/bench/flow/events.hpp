@@ -1,0 +1,64 @@
+#pragma once
+
+// The generated input that ../README.md defines.
+
+#include <cstdint>
+#include <string>
+
+#include <flow/flow.hpp>
+
+namespace bench {
+
+inline constexpr std::uint64_t golden_gamma = 0x9E3779B97F4A7C15;
+
+struct Settings {
+  std::uint64_t events = 0;
+  std::uint64_t seed = 1;
+  std::uint64_t keys = 0;
+  /// Events in a second of event time.
+  std::uint64_t rate = 100'000;
+  std::string input = "input";
+  std::string output = "output";
+};
+
+struct Order {
+  std::int64_t order_id = 0;
+  std::int64_t user_id = 0;
+  std::int64_t product_id = 0;
+  std::int64_t amount = 0;
+  flow::Timestamp order_time;
+};
+BOOST_DESCRIBE_STRUCT(Order, (), (order_id, user_id, product_id, amount, order_time))
+
+class Events {
+ public:
+  explicit Events(const Settings& settings) : seed_(settings.seed), keys_(settings.keys), rate_(settings.rate) {}
+
+  Order order(std::uint64_t index) const {
+    const std::uint64_t a = draw(2 * index + 1);
+    const std::uint64_t b = draw(2 * index + 2);
+    return {.order_id = static_cast<std::int64_t>(index),
+            .user_id = scale(a >> 32, keys_),
+            .product_id = scale(a & 0xFFFFFFFF, keys_),
+            .amount = 1 + scale(b >> 32, 100'000),
+            .order_time = time(index, b & 511)};
+  }
+
+ private:
+  std::uint64_t draw(std::uint64_t number) const { return flow::scramble(seed_ + number * golden_gamma); }
+
+  static std::int64_t scale(std::uint64_t fraction, std::uint64_t range) {
+    return static_cast<std::int64_t>(fraction * range >> 32);
+  }
+
+  flow::Timestamp time(std::uint64_t index, std::uint64_t delay) const {
+    constexpr std::uint64_t start_of_2026 = 1'767'225'600'000;
+    return flow::Timestamp::from_millis(static_cast<std::int64_t>(start_of_2026 + index * 1000 / rate_ + delay));
+  }
+
+  std::uint64_t seed_;
+  std::uint64_t keys_;
+  std::uint64_t rate_;
+};
+
+}  // namespace bench
