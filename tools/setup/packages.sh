@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# The Debian packages that flow needs, and their installation.
+
+# install_packages GROUP...: installs what is missing of the groups `library`, `tests` and `lint`.
+install_packages() {
+  local system boost=libboost-dev catch2=libcatch2-dev group package wanted=() missing=()
+  system=$(system_name)
+  # Debian 12's unversioned Boost is 1.74, which is too old.
+  [[ $system != debian-12 ]] || boost=libboost1.81-dev catch2=catch2
+
+  for group; do
+    case $group in
+      library)
+        wanted+=(g++ cmake ninja-build ccache libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev
+          libxxhash-dev tzdata) ;;
+      tests) wanted+=("$catch2" python3) ;;
+      lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck flake8 mypy) ;;
+    esac
+  done
+
+  if [[ $system != debian-1[2-9] && $system != debian-unstable ]]; then
+    echo "Packages are installed only on Debian 12 and later. Going on, in the hope that this system has" \
+      "its equivalents of: ${wanted[*]}" >&2
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
+}
+
+system_name() (
+  # shellcheck source=/dev/null
+  [[ ! -r /etc/os-release ]] || source /etc/os-release
+  echo "${ID:-unknown}-${VERSION_ID:-unstable}"
+)
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='<${db:Status-Status}>' "$1" 2>/dev/null) == *'<installed>'* ]]
+}
+
+apt_install() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+  # A conflict, such as with another version of Boost, is for the user to settle.
+  local install=(install --no-install-recommends --no-remove "$@")
+
+  echo "Installing with apt-get: $*"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || ask_to_install "This needs root, and there is no sudo." "$@"
+    sudo true || ask_to_install "This needs root, and sudo refused." "$@"
+    apt=(sudo "${apt[@]}")
+  fi
+
+  # The package lists are fetched only if there are none, or if those at hand turn out to be stale.
+  if [[ -n $(apt-get indextargets) ]] && "${apt[@]}" "${install[@]}"; then return; fi
+  echo "Updating the package lists"
+  # One unreachable source fails the update, yet the others may have all that is needed.
+  "${apt[@]}" update || true
+  "${apt[@]}" "${install[@]}" || ask_to_install "The installation failed." "$@"
+}
+
+# ask_to_install REASON PACKAGE...
+ask_to_install() {
+  printf '%s Run this as root, then try again:\n  apt-get update && apt-get install %s\n' "$1" "${*:2}" >&2
+  exit 1
+}
