@@ -13,7 +13,7 @@ namespace flow {
 /// and has a `start()` that returns its behavior. It is destroyed on exit, which lets go of every handle it holds:
 /// CAF cannot shut down while actors hold each other.
 template <class State>
-class PlainActor final : public State::Interface::base {
+class PlainActor : public State::Interface::base {
  public:
   template <class... Arguments>
   explicit PlainActor(caf::actor_config& config, Arguments&&... arguments)

@@ -14,7 +14,8 @@ enum class IfOutputExists : std::uint8_t { refuse, append, overwrite };
 
 /// How a job is run. `flow::main` fills these from the command line.
 struct Options {
-  /// Subtasks of each operator that does not set its own; 0 means one for each core, up to 16.
+  /// Subtasks of each source, and of each operator after a shuffle, that does not set its own;
+  /// 0 means one for each core, up to 16.
   std::uint32_t parallelism = 0;
   /// Treat the input as one finite batch: windows wait for its end, and nothing is late.
   bool batch = false;

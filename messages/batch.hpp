@@ -39,7 +39,7 @@ class Batch {
   virtual ~Batch() = default;
 
   std::uint32_t size() const { return size_; }
-  bool empty() const { return size_ == 0 && marks_.empty(); }
+  bool empty() const { return size_ == 0 && marks_.empty() && !has_partials(); }
   /// A full batch still takes records, but its writer should stop at the next chance.
   bool full() const { return full_; }
 
@@ -54,6 +54,17 @@ class Batch {
     full_ |= marks_.size() >= max_marks;
   }
   std::vector<Mark>& marks() { return marks_; }
+
+  /// Sums of records that were combined before they were sent. The reader takes these before the records.
+  Batch& partials(BatchPtr (*make)(BatchLayout)) {
+    if (!partials_) partials_ = make({});
+    return *partials_;
+  }
+  bool has_partials() const { return combined_ > 0 || (partials_ && partials_->size() > 0); }
+  BatchPtr take_partials() { return std::move(partials_); }
+  /// Counts the records that partials stand for, here or on the sender's other channels.
+  void count_combined(std::uint64_t records) { combined_ += records; }
+  std::uint64_t combined() const { return combined_; }
 
   virtual Timestamp time_at(std::uint32_t position) const = 0;
   /// The memory that the records take.
@@ -73,6 +84,8 @@ class Batch {
   std::uint32_t size_ = 0;
   bool full_ = false;
   std::vector<Mark> marks_;
+  BatchPtr partials_;
+  std::uint64_t combined_ = 0;
 };
 
 }  // namespace flow

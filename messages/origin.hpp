@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "messages/ids.hpp"
 
@@ -23,6 +24,14 @@ class Origin {
  private:
   static constexpr int offset_bits = 40;
   std::uint64_t packed_ = 0;
+};
+
+/// Where a failure lies.
+struct Blame {
+  /// The record that was being handled.
+  Origin origin;
+  /// Set if the code belongs to the next operator, as a key selector does.
+  std::optional<VertexId> receiver = {};
 };
 
 }  // namespace flow

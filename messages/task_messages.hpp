@@ -44,9 +44,9 @@ struct UpdateTaskExecutionState {
   TaskId task;
   ExecutionState state = ExecutionState::created;
   Counters counters = {};
-  /// Why it failed, and on which record.
+  /// Why it failed.
   std::string cause = {};
-  Origin origin = {};
+  Blame blame = {};
 };
 
 /// The JobManager's answer. A task whose update is refused is unknown or stale, and its TaskManager stops it.

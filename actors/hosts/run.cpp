@@ -5,20 +5,15 @@
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
 
+#include "actors/hosts/home_thread_scheduler.hpp"
 #include "actors/hosts/local_job.hpp"
 #include "actors/hosts/machine.hpp"
 
 namespace flow {
 namespace {
 
-/// Under CAF's defaults, work stealing and no limit on an actor's turn, busy sources starve every other actor, and
-/// idle threads poll.
-struct FairScheduler : caf::actor_system_config {
-  FairScheduler() {
-    set("scheduler.policy", caf::atom("sharing"));
-    set("scheduler.max-threads", machine_resources().cores);
-    set("scheduler.max-throughput", 16);
-  }
+struct LocalConfig : caf::actor_system_config {
+  LocalConfig() { use_home_thread_scheduler(*this, machine_resources().cores); }
 };
 
 class LocalSystem {
@@ -36,7 +31,7 @@ class LocalSystem {
   caf::actor_system& get() { return system_; }
 
  private:
-  FairScheduler config_;
+  LocalConfig config_;
   caf::actor_system system_{config_};
 };
 

@@ -57,9 +57,9 @@ class JobMaster {
     self_->send(sender_as<TaskManagerActor>(self_), TaskUpdateResult{update.task, accepted});
     if (!accepted) return;
 
-    const std::string& name = graph_[update.task.vertex].name;
+    const std::string& name = graph_[update.blame.receiver.value_or(update.task.vertex)].name;
     if (update.state == ExecutionState::failed) {
-      fail({fmt::format("\"{}\" failed: {}", name, update.cause), splits_.place_of(update.origin)});
+      fail({fmt::format("\"{}\" failed: {}", name, update.cause), splits_.place_of(update.blame.origin)});
     } else if (update.state == ExecutionState::canceled) {
       fail({fmt::format("\"{}\" was stopped by its TaskManager", name)});
     } else if (execution_->all_are(ExecutionState::ready)) {

@@ -4,6 +4,7 @@
 
 #include <caf/send.hpp>
 
+#include "actors/home_thread.hpp"
 #include "actors/plain_actor.hpp"
 #include "libflow/runtime/channels.hpp"
 #include "libflow/runtime/record_error.hpp"
@@ -122,13 +123,13 @@ class Subtask final : TaskLink {
     self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, task_->counters()});
   }
 
-  void end(ExecutionState state, std::string cause = {}, Origin origin = {}) {
+  void end(ExecutionState state, std::string cause = {}, Blame blame = {}) {
     if (is_terminal(state_)) return;
     state_ = state;
     const Counters counters = task_ ? task_->counters() : Counters();
     // Destroyed first: once the job has ended, its files must be closed and its folders free.
     task_.reset();
-    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, counters, std::move(cause), origin});
+    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, counters, std::move(cause), blame});
     self_->quit();
   }
 
@@ -143,7 +144,7 @@ class Subtask final : TaskLink {
       action();
     } catch (...) {
       const RecordError error = current_error();
-      end(ExecutionState::failed, error.what(), error.origin());
+      end(ExecutionState::failed, error.what(), error.blame());
     }
   }
 
@@ -179,13 +180,20 @@ class Subtask final : TaskLink {
   std::optional<Task> task_;
 };
 
+/// The subtasks of one slot share a thread.
+struct SlotActor final : PlainActor<Subtask>, HasHomeThread {
+  SlotActor(caf::actor_config& actor, const Host& host, const SubtaskConfig& config) : PlainActor(actor, host, config) {
+    home = config.submitted.task.subtask;
+  }
+};
+
 }  // namespace
 
-SubtaskActor spawn_subtask(caf::actor_system& system, const Host& host, SubtaskConfig config) {
+SubtaskActor spawn_subtask(caf::actor_system& system, const Host& host, const SubtaskConfig& config) {
   if (host.has_threads && config.submitted.graph[config.submitted.task.vertex].blocking) {
-    return system.spawn<PlainActor<Subtask>, caf::detached>(host, std::move(config));
+    return system.spawn<SlotActor, caf::detached>(host, config);
   }
-  return system.spawn<PlainActor<Subtask>>(host, std::move(config));
+  return system.spawn<SlotActor>(host, config);
 }
 
 }  // namespace flow

@@ -17,6 +17,6 @@ struct SubtaskConfig {
 };
 
 /// Runs one subtask of one operator, and ends with it.
-SubtaskActor spawn_subtask(caf::actor_system& system, const Host& host, SubtaskConfig config);
+SubtaskActor spawn_subtask(caf::actor_system& system, const Host& host, const SubtaskConfig& config);
 
 }  // namespace flow

@@ -25,7 +25,7 @@ Progress SinkOperatorBase::account(Input& input, std::size_t taken) {
     alarm_ = context_.environment.clock.now() + retry_interval;
     return Progress::waiting;
   }
-  return input.position == input.batch->size() ? Progress::done : Progress::more;
+  return input.position == input.batch.size() ? Progress::done : Progress::more;
 }
 
 }  // namespace flow

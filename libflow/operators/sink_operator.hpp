@@ -35,7 +35,7 @@ class SinkOperator final : public SinkOperatorBase {
       : SinkOperatorBase(setup, sink->open(setup.context)) {}
 
   Progress process(Input& input) override {
-    const auto records = typed<T>(*input.batch).records().subspan(input.position, input.limit - input.position);
+    const auto records = typed<T>(input.batch).records().subspan(input.position, input.limit - input.position);
     return account(input, records.empty() ? 0 : static_cast<SinkWriter<T>&>(*writer_).write(records));
   }
 };

@@ -84,8 +84,19 @@ void keep_unread_records(Plan& plan, const Options& options, const std::filesyst
   }
 }
 
-JobVertex vertex_for(const Node& node, const Options& options) {
-  JobVertex vertex{.name = *node.name, .parallelism = node.single ? 1 : node.parallelism.value_or(options.parallelism)};
+/// An operator stays on its input's channels unless told otherwise, so records keep their order until a shuffle.
+std::uint32_t parallelism_of(const Node& node, const Program& program) {
+  if (node.single) return 1;
+  if (node.parallelism) return *node.parallelism;
+  const auto senders = [&](const Connection& input) { return program.graph[input.from].parallelism; };
+  const bool follows_input = !node.inputs.empty() && std::ranges::all_of(node.inputs, [&](const Connection& input) {
+    return input.routing == Routing::forward && senders(input) == senders(node.inputs.front());
+  });
+  return follows_input ? senders(node.inputs.front()) : program.options.parallelism;
+}
+
+JobVertex vertex_for(const Node& node, const Program& program) {
+  JobVertex vertex{.name = *node.name, .parallelism = parallelism_of(node, program)};
   if (node.source) {
     vertex.kind = VertexKind::source;
     vertex.blocking = node.source->traits().blocking;
@@ -98,8 +109,10 @@ JobVertex vertex_for(const Node& node, const Options& options) {
 
 void add_edge(Program& program, Connection connection, VertexId to) {
   const std::uint32_t receivers = program.graph[to].parallelism;
-  const bool pointwise = connection.routing == Routing::forward && program.graph[connection.from].parallelism == receivers;
-  if (pointwise || receivers == 1 || connection.routing == Routing::broadcast) connection.make_partitioner = nullptr;
+  const std::uint32_t senders = program.graph[connection.from].parallelism;
+  const bool pointwise = connection.routing == Routing::forward && senders == receivers;
+  const bool combines = connection.routing == Routing::combined && senders > 1;
+  if (pointwise || (receivers == 1 && !combines)) connection.make_partitioner = nullptr;
   program.graph.edges.push_back(
       {connection.from, connection.port, to, pointwise ? Distribution::pointwise : Distribution::all_to_all});
   program.edges.push_back(std::move(connection));
@@ -140,7 +153,7 @@ std::shared_ptr<const Program> compile(const Job& job, const Options& options, c
   program->graph.name = job.name();
   program->graph.program = run;
   for (const Node& node : program->nodes) {
-    program->graph.vertices.push_back(vertex_for(node, options));
+    program->graph.vertices.push_back(vertex_for(node, *program));
     for (const Connection& input : node.inputs) add_edge(*program, input, vertex_at(program->graph.vertices.size() - 1));
   }
   return program;

@@ -22,6 +22,8 @@ enum class Routing : std::uint8_t {
   /// Subtask to subtask where the parallelism is equal, and otherwise through the partitioner.
   forward,
   partitioned,
+  /// Partitioned, by something that is worth running even for a single receiver.
+  combined,
   broadcast,
 };
 
@@ -31,8 +33,6 @@ struct Connection {
   std::uint32_t port = 0;
   Routing routing = Routing::forward;
   PartitionerFactory make_partitioner = {};
-  /// Which of a two-input operator's streams it is.
-  std::uint32_t side = 0;
 };
 
 /// What a port's records are to the job's summary.

@@ -21,9 +21,7 @@ enum class Progress : std::uint8_t {
 
 /// A batch that is being processed, and how far that has come.
 struct Input {
-  BatchPtr batch;
-  /// Which of a two-input operator's streams it belongs to.
-  std::uint32_t side = 0;
+  Batch& batch;
   std::uint32_t position = 0;
   std::uint32_t next_mark = 0;
   /// Where this call must stop, so that slow user code does not keep the subtask from its mail.

@@ -15,6 +15,7 @@ OutputGate::OutputGate(const Program& program, const TaskId& task, TaskLink& lin
     const auto last = std::find_if(first, channels_.end(), [&](auto& channel) { return channel.id().edge != index; });
     Edge& edge = edges_.emplace_back();
     edge.port = program.graph.edges[index].port;
+    edge.receiver = program.graph.edges[index].to;
     edge.channels = {first, last};
     edge.scratch = outputs_[edge.port].make_empty();
     if (const auto& make_partitioner = program.edges[index].make_partitioner) {
@@ -34,7 +35,7 @@ void OutputGate::ship() {
 }
 
 void OutputGate::flush() {
-  send_all();
+  send_all(false);
   for (OutputChannel& channel : channels_) channel.open();
 }
 
@@ -43,11 +44,18 @@ void OutputGate::on_credit(Credit credit) {
   if (channel != channels_.end() && channel->id() == credit.channel) channel->on_credit(std::move(credit.spent));
 }
 
-void OutputGate::send_all() {
+void OutputGate::distrust_watermark() {
+  for (const Edge& edge : edges_) {
+    if (edge.partitioner) edge.partitioner->distrust_watermark();
+  }
+}
+
+void OutputGate::send_all(bool release) {
   for (std::uint32_t port = 0; port < outputs_.size(); ++port) {
     if (!outputs_[port].empty()) route(port);
   }
   for (Edge& edge : edges_) {
+    if (release && edge.partitioner) edge.partitioner->release(edge.filling);
     for (std::size_t index = 0; index < edge.filling.size(); ++index) {
       edge.channels[index].send_content(*edge.filling[index]);
     }
@@ -77,9 +85,14 @@ void OutputGate::route(Edge& edge, Batch& batch, bool last_reader) {
     }
     return;
   }
-  edge.partitioner->scatter(original_if(last_reader), edge.filling);
+  try {
+    edge.partitioner->scatter(original_if(last_reader), edge.filling);
+  } catch (const RecordError& error) {
+    throw RecordError(error.what(), {error.blame().origin, edge.receiver});
+  }
   for (std::size_t index = 0; index < edge.filling.size(); ++index) {
-    if (edge.filling[index]->full()) edge.channels[index].send_content(*edge.filling[index]);
+    Batch& filling = *edge.filling[index];
+    if (filling.full() || filling.has_partials()) edge.channels[index].send_content(filling);
   }
 }
 

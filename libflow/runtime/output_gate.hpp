@@ -26,11 +26,13 @@ class OutputGate {
   /// Sends everything, and opens the channels that have had nothing.
   void flush();
   void on_credit(Credit credit);
+  /// The receivers may have moved on without this task.
+  void distrust_watermark();
 
   /// Sends a control event on every channel, after all records so far.
   template <class Event, class... Fields>
   void broadcast(const Fields&... fields) {
-    send_all();
+    send_all(true);
     announce<Event>(fields...);
   }
 
@@ -43,6 +45,7 @@ class OutputGate {
  private:
   struct Edge {
     std::uint32_t port = 0;
+    VertexId receiver{};
     std::span<OutputChannel> channels;
     /// Null where every channel gets every record.
     std::unique_ptr<Partitioner> partitioner;
@@ -52,7 +55,8 @@ class OutputGate {
     BatchPtr scratch;
   };
 
-  void send_all();
+  /// What partitioners hold back goes too if `release` is set.
+  void send_all(bool release);
   void route(std::uint32_t port);
   static void route(Edge& edge, Batch& batch, bool last_reader);
 

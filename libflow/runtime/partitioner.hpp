@@ -5,8 +5,7 @@
 #include <span>
 #include <string>
 
-#include "libflow/runtime/record_error.hpp"
-#include "libflow/runtime/typed_batch.hpp"
+#include "libflow/runtime/replay.hpp"
 #include "libflow/state/key_hash.hpp"
 
 namespace flow {
@@ -18,7 +17,26 @@ class Partitioner {
 
   /// Moves each record to one of `targets`, and gives each watermark to all of them.
   virtual void scatter(Batch& batch, std::span<const BatchPtr> targets) = 0;
+  /// Gives out whatever it has held back.
+  virtual void release(std::span<const BatchPtr> /*targets*/) {}
+  /// The receivers may move on without this sender, so its watermark no longer says which windows are open there.
+  virtual void distrust_watermark() {}
 };
+
+/// The loop of every partitioner. `before_mark` sees each watermark before the targets get it.
+template <class T, class OnRecord, class BeforeMark>
+void for_each_routed(Batch& batch, std::span<const BatchPtr> targets, OnRecord on_record, BeforeMark before_mark) {
+  const auto route = [&](Record<T>& record) {
+    on_record(record);
+    return true;
+  };
+  Input input{.batch = batch, .limit = batch.size()};
+  replay<T>(input, route, [&](Timestamp watermark) {
+    before_mark(watermark);
+    for (const BatchPtr& target : targets) target->mark(target->size(), watermark);
+    return Progress::done;
+  });
+}
 
 /// Takes the sending subtask's index.
 using PartitionerFactory = std::function<std::unique_ptr<Partitioner>(std::uint32_t)>;
@@ -30,28 +48,14 @@ class TypedPartitioner final : public Partitioner {
   explicit TypedPartitioner(Choose choose) : choose_(std::move(choose)) {}
 
   void scatter(Batch& batch, std::span<const BatchPtr> targets) override {
-    const std::span<Record<T>> records = typed<T>(batch).records();
-    std::uint32_t position = 0;
-    for (const Mark& mark : batch.marks()) {
-      scatter(records.subspan(position, mark.position - position), targets);
-      position = mark.position;
-      for (const BatchPtr& target : targets) target->mark(target->size(), mark.watermark);
-    }
-    scatter(records.subspan(position), targets);
+    const auto count = static_cast<std::uint32_t>(targets.size());
+    const auto send = [&](Record<T>& record) {
+      typed<T>(*targets[choose_(std::as_const(record.value), count)]).push(std::move(record));
+    };
+    for_each_routed<T>(batch, targets, send, [](Timestamp) {});
   }
 
  private:
-  void scatter(std::span<Record<T>> records, std::span<const BatchPtr> targets) {
-    const auto count = static_cast<std::uint32_t>(targets.size());
-    for (Record<T>& record : records) {
-      try {
-        typed<T>(*targets[choose_(std::as_const(record.value), count)]).push(std::move(record));
-      } catch (...) {
-        throw current_error(record.origin);
-      }
-    }
-  }
-
   Choose choose_;
 };
 

@@ -8,13 +8,13 @@ RecordError current_error(Origin origin) {
   } catch (const RecordError& error) {
     return error;
   } catch (const std::exception& error) {
-    return {error.what(), origin};
+    return {error.what(), {origin}};
   } catch (const char* text) {
-    return {text, origin};
+    return {text, {origin}};
   } catch (const std::string& text) {
-    return {text, origin};
+    return {text, {origin}};
   } catch (...) {
-    return {"an exception that is not a std::exception", origin};
+    return {"an exception that is not a std::exception", {origin}};
   }
 }
 

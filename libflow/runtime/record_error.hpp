@@ -10,12 +10,12 @@ namespace flow {
 /// An exception that was thrown while one record was being handled.
 class RecordError : public Error {
  public:
-  RecordError(const std::string& message, Origin origin) : Error(message), origin_(origin) {}
+  RecordError(const std::string& message, Blame blame) : Error(message), blame_(blame) {}
 
-  Origin origin() const { return origin_; }
+  Blame blame() const { return blame_; }
 
  private:
-  Origin origin_;
+  Blame blame_;
 };
 
 /// In a `catch` block: the exception as a `RecordError`, whatever its type.

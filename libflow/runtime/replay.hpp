@@ -11,8 +11,8 @@ namespace flow {
 /// is handed over again by the next call.
 template <class T, class OnRecord, class OnWatermark>
 Progress replay(Input& input, OnRecord on_record, OnWatermark on_watermark) {
-  Record<T>* const first = typed<T>(*input.batch).records().data();
-  const std::vector<Mark>& marks = input.batch->marks();
+  Record<T>* const first = typed<T>(input.batch).records().data();
+  const std::vector<Mark>& marks = input.batch.marks();
   for (;; ++input.next_mark) {
     const bool marked = input.next_mark < marks.size() && marks[input.next_mark].position <= input.limit;
     Record<T>* const end = first + (marked ? marks[input.next_mark].position : input.limit);
@@ -25,7 +25,7 @@ Progress replay(Input& input, OnRecord on_record, OnWatermark on_watermark) {
     }
     input.position = static_cast<std::uint32_t>(record - first);
     if (!room) return Progress::more;
-    if (!marked) return input.position == input.batch->size() ? Progress::done : Progress::more;
+    if (!marked) return input.position == input.batch.size() ? Progress::done : Progress::more;
     if (const Progress progress = on_watermark(marks[input.next_mark].watermark); progress != Progress::done) {
       return progress;
     }

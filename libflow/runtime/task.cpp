@@ -105,7 +105,9 @@ Progress Task::next_call() {
 void Task::take_input() {
   InputGate::Item item = input_.take();
   if (auto* records = std::get_if<Records>(&item)) {
-    batch_ = {records->channel, {std::move(records->batch), program_->edges[records->channel.edge].side}};
+    counters_.records_in += records->batch->combined();
+    const Input input{*records->batch};
+    batch_.emplace(BatchInWork{std::move(*records), input});
   } else if (const auto* watermark = std::get_if<Timestamp>(&item)) {
     watermark_ = *watermark;
   } else if (const auto* barrier = std::get_if<CheckpointId>(&item)) {
@@ -116,11 +118,11 @@ void Task::take_input() {
 Progress Task::continue_batch() {
   Input& input = batch_->input;
   const std::uint32_t from = input.position;
-  input.limit = std::min(input.batch->size(), from + pace_.records());
+  input.limit = std::min(input.batch.size(), from + pace_.records());
   const Progress progress = operator_->process(input);
   counters_.records_in += input.position - from;
   if (progress == Progress::done) {
-    link_.send_upstream({batch_->channel, std::move(input.batch)});
+    link_.send_upstream({batch_->message.channel, std::move(batch_->message.batch)});
     batch_.reset();
   }
   return progress;
@@ -155,6 +157,7 @@ void Task::announce_idleness() {
   announced_idle_ = idle;
   if (idle) {
     output_.broadcast<Idle>();
+    output_.distrust_watermark();
   } else {
     output_.announce<Active>();
   }

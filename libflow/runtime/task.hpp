@@ -43,7 +43,7 @@ class Task {
 
  private:
   struct BatchInWork {
-    ChannelId channel;
+    Records message;
     Input input;
   };
 

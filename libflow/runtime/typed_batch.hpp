@@ -71,7 +71,7 @@ class TypedBatch final : public Batch {
   }
 
   Timestamp time_at(std::uint32_t position) const override { return slots_[position].time; }
-  std::size_t bytes() const override { return size_ * sizeof(Record<T>) + heap_bytes_; }
+  std::size_t bytes() const override { return size_ * sizeof(Record<T>) + heap_bytes_ + (partials_ ? partials_->bytes() : 0); }
 
   BatchPtr make_empty() const override { return std::make_shared<TypedBatch>(layout_); }
 
@@ -87,6 +87,8 @@ class TypedBatch final : public Batch {
     auto& other = static_cast<TypedBatch&>(batch);
     std::swap(slots_, other.slots_);
     std::swap(marks_, other.marks_);
+    std::swap(partials_, other.partials_);
+    std::swap(combined_, other.combined_);
     std::swap(size_, other.size_);
     std::swap(limit_, other.limit_);
     std::swap(heap_bytes_, other.heap_bytes_);
@@ -110,6 +112,8 @@ class TypedBatch final : public Batch {
     size_ = 0;
     heap_bytes_ = 0;
     marks_.clear();
+    partials_.reset();
+    combined_ = 0;
     full_ = false;
     if (slots_.empty()) slots_.resize(first_slots);
     set_limit();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 #include <ostream>
 #include <span>
 
@@ -169,7 +170,36 @@ const char* TimeParser::read_day(std::string_view& text) {
   return nullptr;
 }
 
+bool TimeParser::read_usual(std::string_view text, Timestamp& time) const {
+  constexpr std::size_t date_size = 10;
+  const bool utc = text.ends_with('Z');
+  text.remove_suffix(utc ? 1 : 0);
+  const bool has_millis = text.size() == 23 && text[19] == '.';
+  if ((text.size() != 19 && !has_millis) || date_.size() != date_size || !(utc || steady_offset_)) return false;
+  if (std::memcmp(text.data(), date_.data(), date_size) != 0) return false;
+  if ((text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':') return false;
+
+  bool all_digits = true;
+  const auto at = [&](std::size_t position) {
+    const auto value = static_cast<unsigned>(text[position] - '0');
+    all_digits &= value <= 9;
+    return value;
+  };
+  const unsigned hour = at(11) * 10 + at(12);
+  const unsigned minute = at(14) * 10 + at(15);
+  const unsigned second = at(17) * 10 + at(18);
+  const unsigned millis = has_millis ? at(20) * 100 + at(21) * 10 + at(22) : 0;
+  if (!all_digits || hour > 23 || minute > 59 || second > 59) return false;
+  const std::int64_t reading = day_ * seconds_per_day + (hour * 60 + minute) * 60 + second;
+  time = Timestamp::from_millis((reading - (utc ? 0 : steady_offset_->count())) * 1000 + millis);
+  return true;
+}
+
 const char* TimeParser::parse(std::string_view text, Timestamp& time) {
+  return read_usual(text, time) ? nullptr : read_any(text, time);
+}
+
+[[gnu::noinline]] const char* TimeParser::read_any(std::string_view text, Timestamp& time) {
   if (const char* problem = read_day(text)) return problem;
   int millis = 0;
   if (!text.empty()) {

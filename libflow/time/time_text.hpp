@@ -48,6 +48,9 @@ class TimeParser {
   [[nodiscard]] const char* parse(std::string_view text, Timestamp& time);
 
  private:
+  /// The spelling that programs write, on the same day as the last time: every character is at a known place.
+  bool read_usual(std::string_view text, Timestamp& time) const;
+  const char* read_any(std::string_view text, Timestamp& time);
   const char* read_day(std::string_view& text);
 
   TimeZone zone_;

@@ -37,13 +37,36 @@ template <class Aggregate, class T>
 using ResultOf =
     std::remove_cvref_t<decltype(std::declval<const Aggregate&>().result(std::declval<AccumulatorOf<Aggregate, T>>()))>;
 
+/// An aggregate whose result is exactly the same in whatever order and groups it gets its records.
+template <class Aggregate, class Accumulator>
+concept BlindWith = Aggregate::template order_blind<Accumulator>;
+template <class Aggregate, class T>
+concept OrderBlind = BlindWith<Aggregate, AccumulatorOf<Aggregate, T>>;
+
 namespace aggregates {
+
+/// Sums of floating-point numbers, and of types that flow does not know, may depend on their order.
+template <class Total>
+consteval bool is_exact() {
+  if constexpr (Optional<Total>) {
+    return is_exact<typename Total::value_type>();
+  } else if constexpr (requires { typename Total::first_type; }) {
+    return is_exact<typename Total::first_type>();
+  } else if constexpr (requires { typename Total::period; }) {
+    return is_exact<typename Total::rep>();
+  } else {
+    return std::integral<Total> || std::same_as<Total, Decimal>;
+  }
+}
 
 /// An aggregate whose accumulator is `lift` of one record, and where adding a record is merging that.
 template <class Lift, class Rule>
 struct Fold {
   Lift lift;
   Rule rule;
+
+  template <class Accumulator>
+  static constexpr bool order_blind = Rule::selects || is_exact<Accumulator>();
 
   template <class T>
   auto start(const T& record) const {
@@ -84,6 +107,8 @@ struct Fold {
 };
 
 struct Sum {
+  static constexpr bool selects = false;
+
   /// Narrow numbers are summed in 64 bits.
   template <class Value>
   static auto start(const Value& value) {
@@ -115,6 +140,8 @@ struct Sum {
 };
 
 struct Mean {
+  static constexpr bool selects = false;
+
   static auto start(const auto& value) { return std::pair(Sum::start(value), std::int64_t{1}); }
 
   static void merge(auto& total, const auto& more) {
@@ -134,6 +161,9 @@ struct Mean {
 
 template <class Before>
 struct Extreme {
+  /// It picks one of the values, and does no arithmetic.
+  static constexpr bool selects = true;
+
   static auto start(const auto& value) {
     if constexpr (std::convertible_to<decltype(value), std::string_view>) {
       return std::string(value);
@@ -191,6 +221,11 @@ template <class... Aggregate>
 struct Several {
   std::tuple<Aggregate...> parts;
 
+  template <class Totals>
+  static constexpr bool order_blind = []<class... Total>(std::type_identity<std::tuple<Total...>>) {
+    return (BlindWith<Aggregate, Total> && ...);
+  }(std::type_identity<Totals>());
+
   auto start(const auto& record) const {
     return each([&](const auto& part, auto) { return part.start(record); });
   }
@@ -213,6 +248,9 @@ struct Several {
 };
 
 struct Count {
+  template <class>
+  static constexpr bool order_blind = true;
+
   static std::int64_t start(const auto&) { return 1; }
   static void add(std::int64_t& total, const auto&) { ++total; }
   static void merge(std::int64_t& total, std::int64_t more) { total += more; }

@@ -9,6 +9,7 @@
 #include "libflow/windows/aggregates.hpp"
 #include "libflow/windows/fired_slices.hpp"
 #include "libflow/windows/pane_queue.hpp"
+#include "libflow/windows/slice_combiner.hpp"
 
 namespace flow {
 
@@ -33,21 +34,23 @@ class SliceWindowOperator final : public Operator {
         key_of_(std::move(key_of)),
         aggregate_(std::move(aggregate)),
         emit_(std::move(emit)),
-        hasher_{scramble(index_of(context_.task.vertex))},
+        hasher_{scramble(index_of(context_.task.vertex) + 1)},
         queues_(0, hasher_.next()),
         fired_(*grid_, lateness) {}
 
   Progress process(Input& input) override {
+    if (const BatchPtr partials = input.batch.take_partials()) merge(*partials);
     return replay<T>(*this, input, [this](Record<T>& record) {
-      if (!recent_slice_.contains(record.time) && !open_slice_at(record.time)) [[unlikely]] {
+      Table* table = open_slice_at(record.time);
+      if (table == nullptr) [[unlikely]] {
         take_behind_watermark(record);
         return !outputs_.full();
       }
       const auto& key = std::invoke(key_of_, std::as_const(record.value));
-      if (const auto entry = recent_table_->find(key); entry != recent_table_->end()) [[likely]] {
+      if (const auto entry = table->find(key); entry != table->end()) [[likely]] {
         aggregate_.add(entry->second, std::as_const(record.value));
       } else {
-        start_entry(key, record.value);
+        start_entry(*table, key, record.value);
       }
       return true;
     });
@@ -71,24 +74,35 @@ class SliceWindowOperator final : public Operator {
     typename Queues::iterator next_queue = {};
   };
 
-  [[gnu::noinline]] void start_entry(const auto& key, const T& value) {
-    recent_table_->emplace(key, aggregate_.start(value));
+  [[gnu::noinline]] void start_entry(Table& table, const auto& key, const T& value) {
+    table.emplace(key, aggregate_.start(value));
   }
 
-  /// Makes the time's slice the recent one, unless it is not open.
-  [[gnu::noinline]] bool open_slice_at(Timestamp time) {
-    if (!other_slice_.contains(time)) {
-      const WindowGrid::Placement place = grid_->place(time);
-      if (place.in_gap || place.first.last() <= watermark_) return false;
-      auto [slice, fresh] = open_.try_emplace(place.slice.start, 0, hasher_);
-      if (fresh && spare_) slice->second = *std::exchange(spare_, std::nullopt);
-      next_due_ = std::min(next_due_, place.first.last());
-      other_slice_ = place.slice;
-      other_table_ = &slice->second;
+  /// Null if the time's slice is not open.
+  Table* open_slice_at(Timestamp time) {
+    Table* table = recent_.find(time);
+    return table != nullptr ? table : look_up_slice(time);
+  }
+
+  [[gnu::noinline]] Table* look_up_slice(Timestamp time) {
+    const WindowGrid::Placement place = grid_->place(time);
+    if (place.in_gap || place.first.last() <= watermark_) return nullptr;
+    auto [slice, fresh] = open_.try_emplace(place.slice.start, 0, hasher_);
+    if (fresh && spare_) slice->second = *std::exchange(spare_, std::nullopt);
+    next_due_ = std::min(next_due_, place.first.last());
+    return recent_.remember(place.slice, slice->second);
+  }
+
+  void merge([[maybe_unused]] Batch& partials) {
+    if constexpr (OrderBlind<Aggregate, T>) {
+      for (auto& [partial, slice, origin] : typed<Partial<Key, Accumulator>>(partials).records()) {
+        Table* table = open_slice_at(slice);
+        if (table == nullptr) throw Error("a partial sum arrived after its window had fired, which is a fault in flow");
+        if (const auto [entry, fresh] = table->try_emplace(std::move(partial.key), partial.total); !fresh) {
+          aggregate_.merge(entry->second, partial.total);
+        }
+      }
     }
-    std::swap(recent_slice_, other_slice_);
-    std::swap(recent_table_, other_table_);
-    return true;
   }
 
   [[gnu::noinline]] void take_behind_watermark(Record<T>& record) {
@@ -114,7 +128,7 @@ class SliceWindowOperator final : public Operator {
 
   /// Returns false if the output filled up first.
   [[gnu::noinline]] bool fire_until(Timestamp watermark) {
-    recent_slice_ = other_slice_ = {};
+    recent_.forget();
     while (true) {
       if (!sweep_) {
         const std::optional<Window> window = next_window();
@@ -209,11 +223,7 @@ class SliceWindowOperator final : public Operator {
   /// By their starts.
   std::map<Timestamp, Table> open_;
   std::optional<Table> spare_;
-  // The two open slices that were used last: around a boundary, records alternate between them.
-  Window recent_slice_;
-  Table* recent_table_ = nullptr;
-  Window other_slice_;
-  Table* other_table_ = nullptr;
+  RecentSlices<Table> recent_;
 
   Queues queues_;
   /// The next window to fire, while there are queues.

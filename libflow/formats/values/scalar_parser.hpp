@@ -7,6 +7,7 @@
 #include "libflow/formats/file_input.hpp"
 #include "libflow/formats/schema.hpp"
 #include "libflow/formats/values/ascii.hpp"
+#include "libflow/formats/values/digit_words.hpp"
 #include "libflow/formats/values/number_marks.hpp"
 #include "libflow/formats/values/stored_numbers.hpp"
 #include "libflow/formats/values/time_format.hpp"
@@ -39,10 +40,14 @@ class ScalarParser {
     text.remove_prefix(negative ? 1 : 0);
     if (text.empty() || text.size() > std::numeric_limits<std::int64_t>::digits10) return false;
     std::int64_t number = 0;
-    for (const char digit : text) {
-      if (!is_digit(digit)) return false;
-      number = number * 10 + (digit - '0');
+    for (; text.size() > 8 || text.size() < 4; text.remove_prefix(1)) {
+      if (text.empty()) return store_integer(negative ? -number : number, type, value);
+      if (!is_digit(text.front())) return false;
+      number = number * 10 + (text.front() - '0');
     }
+    const auto rest = four_to_eight_digits(text);
+    if (!rest) return false;
+    number = number * 100'000'000 + *rest;
     return store_integer(negative ? -number : number, type, value);
   }
 

@@ -26,7 +26,7 @@ void sum_files(flow::Job& job, const flow::FileSource<Order>& input, const flow:
 }  // namespace
 
 void csv(flow::Job& job, const Settings& settings, Checksum& checksum) {
-  sum_files(job, flow::files<Order>(settings.input).csv(), flow::files(settings.output).csv().header(false), checksum);
+  sum_files(job, flow::files<Order>(settings.input).csv().header(false), flow::files(settings.output).csv().header(false), checksum);
 }
 
 void json(flow::Job& job, const Settings& settings, Checksum& checksum) {
