@@ -1,8 +1,7 @@
 #include "actors/command_line/interruption.hpp"
 
-#include <pthread.h>
-
 #include <cstdlib>
+#include <pthread.h>
 
 namespace flow {
 

@@ -1,8 +1,7 @@
 #include "libflow/api/main.hpp"
 
-#include <unistd.h>
-
 #include <iostream>
+#include <unistd.h>
 
 #include "actors/command_line/interruption.hpp"
 #include "actors/command_line/job_flags.hpp"
@@ -14,9 +13,7 @@ namespace {
 /// Standard error, with a progress line that the next text replaces.
 class Console {
  public:
-  void say(const std::string& text) {
-    std::cerr << (std::exchange(shows_progress_, false) ? erase_line + text : text);
-  }
+  void say(const std::string& text) { std::cerr << (std::exchange(shows_progress_, false) ? erase_line + text : text); }
 
   void show_progress(const Summary& summary) {
     shows_progress_ = true;

@@ -28,8 +28,8 @@ std::string run_name(Timestamp now, JobId job) {
 
 }  // namespace
 
-LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, Options options,
-                   const Monitor& monitor, std::function<void()> on_end) {
+LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, Options options, const Monitor& monitor,
+                   std::function<void()> on_end) {
   Resources resources = machine_resources();
   if (options.parallelism == 0) options.parallelism = std::min(resources.cores, highest_default_parallelism);
   const auto id = static_cast<JobId>(host.environment.random.next());
@@ -47,8 +47,8 @@ LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, 
 
   const Address job_manager = "local-jobmanager";
   job_manager_ = spawn_job_manager(system, host, job_manager);
-  task_manager_ =
-      spawn_task_manager(system, host, {"local-taskmanager", job_manager, resources, {{program->graph.program, program}}});
+  task_manager_ = spawn_task_manager(
+      system, host, {"local-taskmanager", job_manager, resources, {{program->graph.program, program}}});
   client_ = spawn_client(system, host, job_manager, {id, program->graph}, std::move(listener));
   on_stop_.emplace(monitor.stop, [this] { cancel(); });
 }

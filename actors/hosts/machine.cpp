@@ -1,10 +1,9 @@
 #include "actors/hosts/machine.hpp"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <sched.h>
+#include <unistd.h>
 
 namespace flow {
 

@@ -17,9 +17,11 @@ Options single_unless_set(Options options) {
 
 struct TestRun::State {
   State(const Job& topology, const TestOptions& test)
-      : system(test.now, real_environment().random.next(), test.files != nullptr ? *test.files : local_file_system(), printed),
+      : system(test.now, real_environment().random.next(), test.files != nullptr ? *test.files : local_file_system(),
+               printed),
         job(system.system(), system.host(), topology, single_unless_set(test.options),
-            {.on_warning = [](const std::string&) {}, .on_progress = [](const Summary&) {}}, [this] { ended = true; }) {}
+            {.on_warning = [](const std::string&) {}, .on_progress = [](const Summary&) {}}, [this] { ended = true; }) {
+  }
 
   std::ostringstream printed;
   bool ended = false;

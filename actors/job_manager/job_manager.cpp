@@ -117,7 +117,8 @@ class JobManager {
   void note(const JobStatusChanged& change) {
     tell_client(change.job, change);
     if (!is_terminal(change.status)) return;
-    if (const auto job = jobs_.extract(change.job)) self_->send_exit(job.mapped().master, caf::exit_reason::user_shutdown);
+    if (const auto job = jobs_.extract(change.job))
+      self_->send_exit(job.mapped().master, caf::exit_reason::user_shutdown);
     std::erase_if(slot_requests_, [&](const SlotRequest& request) { return request.job == change.job; });
     slots_.release(change.job);
     grant_slots();

@@ -34,7 +34,8 @@ void SplitDispatcher::serve(SplitQueue& queue, const TaskId& reader, Notices& no
   const std::optional<Timestamp> floor = queue.pending_floor(reader.subtask);
   notices.emplace_back(NextInputSplit{reader, std::move(split), floor});
   if (!queue.shared() || floor == floor_before) return;
-  for (TaskId other{reader.attempt, reader.vertex}; other.subtask < graph_[reader.vertex].parallelism; ++other.subtask) {
+  for (TaskId other{reader.attempt, reader.vertex}; other.subtask < graph_[reader.vertex].parallelism;
+       ++other.subtask) {
     if (other != reader) notices.emplace_back(PendingFloorRose{other, floor});
   }
 }

@@ -58,7 +58,8 @@ class Subtask final : TaskLink {
     with_task([this] {
       const JobGraph& graph = config_.submitted.graph;
       for (const ChannelId& channel : input_channels(graph, id_)) senders_[channel] = find(sender_of(graph, channel));
-      for (const ChannelId& channel : output_channels(graph, id_)) receivers_[channel] = find(receiver_of(graph, channel));
+      for (const ChannelId& channel : output_channels(graph, id_))
+        receivers_[channel] = find(receiver_of(graph, channel));
       set_state(ExecutionState::running);
       task_->start();
       schedule_step();

@@ -102,7 +102,8 @@ class TaskManager {
     if (tasks_.contains(task)) return;
     const auto program = config_.programs.find(request.graph.program);
     if (program == config_.programs.end()) {
-      report_end(task, ExecutionState::failed, "the TaskManager at " + config_.address + " does not have the job's code");
+      report_end(task, ExecutionState::failed,
+                 "the TaskManager at " + config_.address + " does not have the job's code");
       return;
     }
     const SubtaskActor subtask =

@@ -55,9 +55,10 @@ class EventTime {
 
   template <class T>
   TimeAssignment assignment_for() const {
-    static_assert(requires(const T& value) { Timestamp(std::invoke(time_of_, value)); },
-                  "flow: event_time needs a member or function of the record that gives a flow::Timestamp. "
-                  "Convert a number with flow::Timestamp::from_millis or from_seconds");
+    static_assert(
+        requires(const T& value) { Timestamp(std::invoke(time_of_, value)); },
+        "flow: event_time needs a member or function of the record that gives a flow::Timestamp. "
+        "Convert a number with flow::Timestamp::from_millis or from_seconds");
     static_assert(WatermarkGenerator<Generator, T>,
                   "flow: a watermark generator needs on_event(const Record&, flow::Timestamp, flow::WatermarkOutput&)");
     return {settings_, [self = *this](const OperatorSetup& setup) -> std::unique_ptr<Stamper> {

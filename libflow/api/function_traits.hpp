@@ -24,9 +24,10 @@ auto collected_by() {
   if constexpr (!std::is_void_v<Given>) {
     return std::type_identity<Given>();
   } else {
-    static_assert(requires(Function function) { std::function(function); },
-                  "flow: cannot tell what this function emits. Declare its last parameter as flow::Collector<Type>& "
-                  "and use no auto parameter, or name the type, as in flat_map<Type>(...)");
+    static_assert(
+        requires(Function function) { std::function(function); },
+        "flow: cannot tell what this function emits. Declare its last parameter as flow::Collector<Type>& "
+        "and use no auto parameter, or name the type, as in flat_map<Type>(...)");
     return std::type_identity<typename decltype(last_parameter(std::function(std::declval<Function>())))::Value>();
   }
 }

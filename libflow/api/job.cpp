@@ -11,11 +11,12 @@ void keep_rejected(Plan& plan, VertexId from, std::uint32_t port, const std::str
   using ToText = std::string (*)(const BadRecord&);
   const auto keep = [&](const std::string& part, ToText to_text) {
     const std::string name = *plan[from].name + "-rejected-" + part;
-    const VertexId texts = plan.add({.kind = name + "-text",
-                                     .make_operator = operator_factory<MapOperator<BadRecord, std::string, ToText>>(to_text),
-                                     .inputs = {{.from = from, .port = port}},
-                                     .ports = {{.make_batch = make_batch<std::string>}},
-                                     .single = true});
+    const VertexId texts =
+        plan.add({.kind = name + "-text",
+                  .make_operator = operator_factory<MapOperator<BadRecord, std::string, ToText>>(to_text),
+                  .inputs = {{.from = from, .port = port}},
+                  .ports = {{.make_batch = make_batch<std::string>}},
+                  .single = true});
     keep_in_state_folder<std::string>(plan, {.from = texts}, name, folder + "/" + part, Format::text);
   };
   keep("rows", [](const BadRecord& record) { return record.raw; });

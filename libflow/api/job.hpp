@@ -16,7 +16,9 @@ class SourceStream : public Stream<T, Time> {
   explicit SourceStream(const Stream<T, Time>& records) : Stream<T, Time>(records) {}
 
   SourceStream name(std::string name) const { return SourceStream(Stream<T, Time>::name(std::move(name))); }
-  SourceStream parallelism(std::uint32_t subtasks) const { return SourceStream(Stream<T, Time>::parallelism(subtasks)); }
+  SourceStream parallelism(std::uint32_t subtasks) const {
+    return SourceStream(Stream<T, Time>::parallelism(subtasks));
+  }
 
   /// The rows that could not be read, under `--on-bad-record=reject`. Unless the job reads this stream, they are kept
   /// in its state folder.
@@ -51,7 +53,8 @@ class Job {
     static_assert(std::derived_from<From, AnySource>,
                   "flow: read needs a source. For files, name the record type: flow::files<Type>(path)");
     using T = typename From::Value;
-    Node node = source_node(std::make_shared<const From>(std::move(source)), std::move(time), {.make_batch = make_batch<T>});
+    Node node =
+        source_node(std::make_shared<const From>(std::move(source)), std::move(time), {.make_batch = make_batch<T>});
     return SourceStream<T, Time>(Stream<T, Time>(StreamHandle(plan_, std::move(node), round_robin<T>())));
   }
 

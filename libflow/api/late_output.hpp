@@ -10,9 +10,10 @@ namespace flow {
 
 /// Adds a sink for records that the job does not read, but that must not be lost.
 template <class T>
-void keep_in_state_folder(Plan& plan, Connection input, const std::string& name, const std::string& folder, Format format) {
-  Node node =
-      sink_node<T>(std::make_shared<FileSink<T>>(FileOutput{.folder = folder, .format = format, .in_state_folder = true}));
+void keep_in_state_folder(Plan& plan, Connection input, const std::string& name, const std::string& folder,
+                          Format format) {
+  Node node = sink_node<T>(
+      std::make_shared<FileSink<T>>(FileOutput{.folder = folder, .format = format, .in_state_folder = true}));
   node.kind = name;
   node.inputs = {std::move(input)};
   plan.add(std::move(node));

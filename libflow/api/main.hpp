@@ -29,7 +29,8 @@ struct CommandLine {
 };
 
 /// A job's whole `main`: flags, a progress line, Ctrl-C and a closing summary.
-/// Returns 0 if the job finished, 1 if it failed, 2 for a wrong command line, and 128 plus the signal if it was stopped.
+/// Returns 0 if the job finished, 1 if it failed, 2 for a wrong command line, and 128 plus the signal if it was
+/// stopped.
 int main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build);
 
 inline int main(int argc, char** argv, const std::function<void(Job&)>& build) { return main(argc, argv, {}, build); }

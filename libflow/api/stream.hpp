@@ -79,16 +79,19 @@ class Stream {
   auto map(Function function) const {
     static_assert(std::invocable<Function&, T&&>, "flow: map needs a function that takes the stream's record");
     using Out = Owned<std::invoke_result_t<Function&, T&&>>;
-    static_assert(!std::is_void_v<Out>, "flow: map's function must return a record. To only consume records, use "
-                                        "write(flow::callback(...))");
-    return then<Out>({.kind = "map", .make_operator = operator_factory<MapOperator<T, Out, Function>>(std::move(function))});
+    static_assert(!std::is_void_v<Out>,
+                  "flow: map's function must return a record. To only consume records, use "
+                  "write(flow::callback(...))");
+    return then<Out>(
+        {.kind = "map", .make_operator = operator_factory<MapOperator<T, Out, Function>>(std::move(function))});
   }
 
   /// Keeps the records for which `keep` is true.
   template <class Predicate>
   Stream filter(Predicate keep) const {
     static_assert(std::invocable<Predicate&, const T&>, "flow: filter needs a function that takes the stream's record");
-    return then<T>({.kind = "filter", .make_operator = operator_factory<FilterOperator<T, Predicate>>(std::move(keep))});
+    return then<T>(
+        {.kind = "filter", .make_operator = operator_factory<FilterOperator<T, Predicate>>(std::move(keep))});
   }
 
   /// `function(record)` returns a range of results, or `function(record, collector)` emits them.
@@ -110,8 +113,8 @@ class Stream {
   /// What the operator that makes this stream emits to `output`.
   template <class Side>
   Stream<Side, Time> side_output(const SideOutput<Side>& output) const {
-    const std::uint32_t port =
-        handle_.plan().side_port(handle_.producer("a side output"), {.make_batch = make_batch<Side>, .tag = output.tag()});
+    const std::uint32_t port = handle_.plan().side_port(handle_.producer("a side output"),
+                                                        {.make_batch = make_batch<Side>, .tag = output.tag()});
     return Stream<Side, Time>(handle_.port(port, round_robin<Side>()));
   }
 

@@ -37,7 +37,8 @@ StreamHandle StreamHandle::united_with(const StreamHandle& other) const {
 
 VertexId StreamHandle::producer(std::string_view caller) const {
   if (connections_.size() != 1) {
-    throw Error(fmt::format("{} belongs to one operator, and a union is several\n  Move it before union_with.", caller));
+    throw Error(
+        fmt::format("{} belongs to one operator, and a union is several\n  Move it before union_with.", caller));
   }
   return connections_.front().from;
 }

@@ -78,8 +78,7 @@ class WindowedStream {
     using WindowOperator = SliceWindowOperator<T, Item, KeyOf, Aggregate, Function>;
     return StreamWithLate<Item, T>(input_for(aggregate).template then<Item>(
         {.kind = "window",
-         .make_operator =
-             operator_factory<WindowOperator>(grid_, lateness_, key_of_, aggregate, std::move(function)),
+         .make_operator = operator_factory<WindowOperator>(grid_, lateness_, key_of_, aggregate, std::move(function)),
          .ports = {late_port<T>()},
          .time_use = TimeUse::latest_mark}));
   }
@@ -88,9 +87,10 @@ class WindowedStream {
   template <class Aggregate>
   TimedStream<T> input_for([[maybe_unused]] const Aggregate& aggregate) const {
     if constexpr (OrderBlind<Aggregate, T>) {
-      return TimedStream<T>(input_.handle().routed(Routing::combined, [grid = grid_, key_of = key_of_, aggregate](auto) {
-        return std::make_unique<SliceCombiner<T, KeyOf, Aggregate>>(grid, key_of, aggregate);
-      }));
+      return TimedStream<T>(
+          input_.handle().routed(Routing::combined, [grid = grid_, key_of = key_of_, aggregate](auto) {
+            return std::make_unique<SliceCombiner<T, KeyOf, Aggregate>>(grid, key_of, aggregate);
+          }));
     } else {
       return input_;
     }

@@ -48,10 +48,11 @@ OutputFolderClaim::OutputFolderClaim(FileSystem& files, std::string folder, IfOu
     } else if (entry.kind == FileKind::folder || if_exists == IfOutputExists::append) {
       continue;
     } else if (if_exists == IfOutputExists::refuse) {
-      throw Error(fmt::format("{} already holds files, such as {}\n"
-                              "  Choose another folder, replace the earlier output with --overwrite, or add to it "
-                              "with --append.",
-                              folder_, name));
+      throw Error(
+          fmt::format("{} already holds files, such as {}\n"
+                      "  Choose another folder, replace the earlier output with --overwrite, or add to it "
+                      "with --append.",
+                      folder_, name));
     } else if (is_part(name)) {
       replaced_.push_back(entry.path);
     }

@@ -96,7 +96,9 @@ class AnySource {
   virtual std::vector<Bytes> list_splits(const OperatorContext& context) const = 0;
   virtual std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const = 0;
   /// Words for a place in a split, such as `orders.csv:12`.
-  virtual std::string describe(const Bytes& /*split*/, std::uint64_t /*offset*/, const Environment&) const { return {}; }
+  virtual std::string describe(const Bytes& /*split*/, std::uint64_t /*offset*/, const Environment&) const {
+    return {};
+  }
 };
 
 /// Reads one split, for one subtask.

@@ -24,7 +24,8 @@ SourceOperator::SourceOperator(const OperatorSetup& setup, std::shared_ptr<const
 void SourceOperator::start(TaskLink& link) {
   link_ = &link;
   if (context_.task.subtask == 0) {
-    link.report(SplitsDiscovered{context_.task, traits_.order, discover_splits(*source_, time_, context_, outputs_[0])});
+    link.report(
+        SplitsDiscovered{context_.task, traits_.order, discover_splits(*source_, time_, context_, outputs_[0])});
   }
   request_split_if_wanted();
 }

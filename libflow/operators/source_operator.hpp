@@ -16,7 +16,8 @@ namespace flow {
 /// Port 1 takes the rejected rows.
 class SourceOperator final : public Operator {
  public:
-  SourceOperator(const OperatorSetup& setup, std::shared_ptr<const AnySource> source, std::optional<TimeAssignment> time);
+  SourceOperator(const OperatorSetup& setup, std::shared_ptr<const AnySource> source,
+                 std::optional<TimeAssignment> time);
 
   void start(TaskLink& link);
   void assign(NextInputSplit next);

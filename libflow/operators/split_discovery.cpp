@@ -10,7 +10,8 @@ namespace {
 /// Enough for a first watermark, even after a few bad or wild rows.
 constexpr int most_probed_rows = 8;
 
-/// The split's first watermark, held before the rows that lead to it. It stays at the minimum if the split starts oddly.
+/// The split's first watermark, held before the rows that lead to it. It stays at the minimum if the split starts
+/// oddly.
 Timestamp probe_floor(const AnySource& source, const Bytes& split, const TimeAssignment& time,
                       const OperatorContext& context, const Batch& prototype) {
   // The rows are read again, and counted and reported then.

@@ -43,9 +43,10 @@ void check_that_streams_end_in_sinks(const Plan& plan) {
     const Node& node = plan.nodes()[index];
     const auto port = read.lower_bound({vertex_at(index), 0});
     if (!node.sink && (port == read.end() || port->first != vertex_at(index))) {
-      throw Error(fmt::format("the output of \"{}\" goes nowhere\n  End the stream with write(...), if need be to "
-                              "flow::discard().",
-                              *node.name));
+      throw Error(
+          fmt::format("the output of \"{}\" goes nowhere\n  End the stream with write(...), if need be to "
+                      "flow::discard().",
+                      *node.name));
     }
   }
 }
@@ -61,9 +62,10 @@ bool check_live_inputs(const Plan& plan, const Options& options) {
       throw Error(fmt::format("--batch needs an input that ends, and \"{}\" does not", *live->name));
     }
     if (live != nullptr && node.needs_finite_input) {
-      throw Error(fmt::format("\"{}\" never ends, so the job must say how far out of order its records come\n"
-                              "  Add .out_of_order(...) or .in_order() to flow::event_time(...).",
-                              *live->name));
+      throw Error(
+          fmt::format("\"{}\" never ends, so the job must say how far out of order its records come\n"
+                      "  Add .out_of_order(...) or .in_order() to flow::event_time(...).",
+                      *live->name));
     }
   }
   return std::ranges::count(live_source_of, nullptr) == std::ssize(live_source_of);
@@ -154,7 +156,8 @@ std::shared_ptr<const Program> compile(const Job& job, const Options& options, c
   program->graph.program = run;
   for (const Node& node : program->nodes) {
     program->graph.vertices.push_back(vertex_for(node, *program));
-    for (const Connection& input : node.inputs) add_edge(*program, input, vertex_at(program->graph.vertices.size() - 1));
+    for (const Connection& input : node.inputs)
+      add_edge(*program, input, vertex_at(program->graph.vertices.size() - 1));
   }
   return program;
 }

@@ -1,13 +1,12 @@
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <fcntl.h>
 #include <filesystem>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <system_error>
+#include <unistd.h>
 
 #include <fmt/core.h>
 
@@ -34,7 +33,8 @@ class LocalFile final : public InputFile, public OutputFile, public FileLock {
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) override {
     std::size_t filled = 0;
     while (filled < buffer.size()) {
-      const auto count = ::pread(descriptor_, &buffer[filled], buffer.size() - filled, static_cast<off_t>(offset + filled));
+      const auto count =
+          ::pread(descriptor_, &buffer[filled], buffer.size() - filled, static_cast<off_t>(offset + filled));
       if (count == 0) break;
       if (count < 0 && errno != EINTR) fail("read", path_);
       if (count > 0) filled += static_cast<std::size_t>(count);
@@ -68,7 +68,7 @@ class LocalFile final : public InputFile, public OutputFile, public FileLock {
 class LocalFileSystem final : public FileSystem {
  public:
   std::optional<FileInfo> find(const std::string& path) override {
-    struct stat status {};
+    struct stat status{};
     if (::stat(path.c_str(), &status) != 0) {
       if (errno != ENOENT) fail("reach", path);
       return std::nullopt;

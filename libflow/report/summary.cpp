@@ -81,16 +81,18 @@ std::vector<std::string> lateness_warnings(const Program& program, const std::ve
     if (seen.late * 100 <= seen.records_in) continue;
     warnings.push_back(fmt::format(
         "{:.1f}% of the records were late for \"{}\", and are missing from its results\n  {}",
-        100.0 * static_cast<double>(seen.late) / static_cast<double>(seen.records_in), program.graph.vertices[index].name,
-        program.finite ? "If the input is not sorted by time, run with --batch: nothing is then late. Or raise out_of_order(...)."
-                       : "Raise out_of_order(...) or allowed_lateness(...)."));
+        100.0 * static_cast<double>(seen.late) / static_cast<double>(seen.records_in),
+        program.graph.vertices[index].name,
+        program.finite
+            ? "If the input is not sorted by time, run with --batch: nothing is then late. Or raise out_of_order(...)."
+            : "Raise out_of_order(...) or allowed_lateness(...)."));
   }
   return warnings;
 }
 
 std::string to_string(const Summary& summary) {
-  std::string text =
-      fmt::format("{} {} {:.2f} s ({})\n", summary.job, outcome(summary.status), summary.elapsed.count(), rate(summary));
+  std::string text = fmt::format("{} {} {:.2f} s ({})\n", summary.job, outcome(summary.status), summary.elapsed.count(),
+                                 rate(summary));
   const std::size_t width = grouped(std::max({summary.read, summary.written, summary.late})).size();
   const auto add = [&](std::string_view label, std::uint64_t count, const std::string& note) {
     text += fmt::format("  {:<8} {:>{}}{}\n", label, grouped(count), width, note);
@@ -104,8 +106,8 @@ std::string to_string(const Summary& summary) {
 }
 
 std::string progress_line(const Summary& summary) {
-  std::string line = fmt::format("{:.0f} s: {} read, {} written, {} late", summary.elapsed.count(), grouped(summary.read),
-                                 grouped(summary.written), grouped(summary.late));
+  std::string line = fmt::format("{:.0f} s: {} read, {} written, {} late", summary.elapsed.count(),
+                                 grouped(summary.read), grouped(summary.written), grouped(summary.late));
   if (summary.rejected > 0) line += fmt::format(", {} rejected", grouped(summary.rejected));
   return line + " (" + rate(summary) + ")";
 }

@@ -6,7 +6,8 @@ namespace flow {
 namespace {
 
 /// The range of subtasks of `vertex`, at the other end of the edge, that `task` is connected to.
-std::pair<std::uint32_t, std::uint32_t> peers(const JobGraph& graph, const JobEdge& edge, const TaskId& task, VertexId vertex) {
+std::pair<std::uint32_t, std::uint32_t> peers(const JobGraph& graph, const JobEdge& edge, const TaskId& task,
+                                              VertexId vertex) {
   return edge.distribution == Distribution::pointwise ? std::pair(task.subtask, task.subtask + 1)
                                                       : std::pair(0U, graph[vertex].parallelism);
 }

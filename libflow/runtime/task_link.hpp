@@ -10,7 +10,8 @@
 
 namespace flow {
 
-using TaskReport = std::variant<SplitsDiscovered, RequestNextInputSplit, AcknowledgeCheckpoint, ReportCounters, JobWarning>;
+using TaskReport =
+    std::variant<SplitsDiscovered, RequestNextInputSplit, AcknowledgeCheckpoint, ReportCounters, JobWarning>;
 
 /// A task's way out: the actor that hosts it.
 class TaskLink {

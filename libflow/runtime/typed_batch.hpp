@@ -42,7 +42,8 @@ class TypedBatch final : public Batch {
       heap_bytes_ += heap_bytes(slot().value);
       full_ |= heap_bytes_ >= max_heap_bytes;
     }
-    if (++size_ == limit_) [[unlikely]] reach_limit();
+    if (++size_ == limit_) [[unlikely]]
+      reach_limit();
   }
 
   template <class Value>
@@ -64,14 +65,17 @@ class TypedBatch final : public Batch {
       // A copy costs less than a branch that the processor cannot predict.
       slot() = record;
       size_ += static_cast<std::uint32_t>(keep);
-      if (size_ == limit_) [[unlikely]] reach_limit();
+      if (size_ == limit_) [[unlikely]]
+        reach_limit();
     } else if (keep) {
       push(std::move(record));
     }
   }
 
   Timestamp time_at(std::uint32_t position) const override { return slots_[position].time; }
-  std::size_t bytes() const override { return size_ * sizeof(Record<T>) + heap_bytes_ + (partials_ ? partials_->bytes() : 0); }
+  std::size_t bytes() const override {
+    return size_ * sizeof(Record<T>) + heap_bytes_ + (partials_ ? partials_->bytes() : 0);
+  }
 
   BatchPtr make_empty() const override { return std::make_shared<TypedBatch>(layout_); }
 
@@ -106,7 +110,8 @@ class TypedBatch final : public Batch {
 
  private:
   static constexpr std::uint32_t first_slots = 8;
-  static constexpr std::uint32_t default_capacity = std::clamp<std::size_t>((128 << 10) / sizeof(Record<T>), 1024, 4096);
+  static constexpr std::uint32_t default_capacity =
+      std::clamp<std::size_t>((128 << 10) / sizeof(Record<T>), 1024, 4096);
 
   void restart() {
     size_ = 0;

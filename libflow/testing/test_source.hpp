@@ -15,7 +15,8 @@ template <class T>
 class TestSource final : public Source<T> {
  public:
   /// Each partition is a split, with a watermark of its own.
-  explicit TestSource(std::uint32_t partitions = 1) : partitions_(std::make_shared<std::vector<Partition>>(partitions)) {}
+  explicit TestSource(std::uint32_t partitions = 1)
+      : partitions_(std::make_shared<std::vector<Partition>>(partitions)) {}
 
   void push(T value) const { push(0, std::move(value)); }
 

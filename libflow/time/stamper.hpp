@@ -30,7 +30,6 @@ class Stamper {
 struct TimeAssignment {
   WatermarkSettings settings;
   std::function<std::unique_ptr<Stamper>(const OperatorSetup&)> make_stamper;
-
 };
 
 template <class T, class TimeOf, class Generator>
@@ -64,7 +63,8 @@ class TypedStamper final : public Stamper {
   }
 
  private:
-  static constexpr bool has_periodic = requires(Generator generator, WatermarkOutput& out) { generator.on_periodic(out); };
+  static constexpr bool has_periodic =
+      requires(Generator generator, WatermarkOutput& out) { generator.on_periodic(out); };
 
   template <class Observe>
   void stamp_each(std::uint32_t position, Observe observe) {

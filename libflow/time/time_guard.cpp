@@ -62,20 +62,23 @@ void TimeGuard::end_batch() {
     const std::string ahead = to_string(*time, zone);
     const std::string now = to_string(context_.environment.clock.now(), zone);
     if (highest_) {
-      warn(fmt::format("the time {} is over {} ahead of this machine's clock ({})\n"
-                       "  Such records reach their windows but do not move the watermark. Check the producer's clock, "
-                       "or raise future_tolerance(...).",
-                       ahead, to_string(settings_.future_tolerance), now));
+      warn(
+          fmt::format("the time {} is over {} ahead of this machine's clock ({})\n"
+                      "  Such records reach their windows but do not move the watermark. Check the producer's clock, "
+                      "or raise future_tolerance(...).",
+                      ahead, to_string(settings_.future_tolerance), now));
     } else {
-      warn(fmt::format("all times so far, such as {}, are ahead of this machine's clock ({}), so the watermark stands "
-                       "still\n  If they are local times, set the job's time zone, now {}, with --time-zone.",
-                       ahead, now, zone.name()));
+      warn(
+          fmt::format("all times so far, such as {}, are ahead of this machine's clock ({}), so the watermark stands "
+                      "still\n  If they are local times, set the job's time zone, now {}, with --time-zone.",
+                      ahead, now, zone.name()));
     }
   }
   if (const auto time = std::exchange(jump_to_report_, std::nullopt)) {
-    warn(fmt::format("the time {} jumps ahead by over {}\n"
-                     "  Such records reach their windows, and move the watermark only when {} in a row agree.",
-                     to_string(*time, zone), to_string(*settings_.max_jump), witnesses_of_a_gap));
+    warn(
+        fmt::format("the time {} jumps ahead by over {}\n"
+                    "  Such records reach their windows, and move the watermark only when {} in a row agree.",
+                    to_string(*time, zone), to_string(*settings_.max_jump), witnesses_of_a_gap));
   }
 }
 

@@ -32,10 +32,9 @@ class WatermarkOutput {
 /// A generator is copied for each split, and sees that split's records. It may also have
 /// `on_periodic(WatermarkOutput&)`, which is called at the strategy's interval.
 template <class Generator, class T>
-concept WatermarkGenerator = std::copy_constructible<Generator> &&
-                             requires(Generator generator, const T& value, Timestamp time, WatermarkOutput& out) {
-                               generator.on_event(value, time, out);
-                             };
+concept WatermarkGenerator =
+    std::copy_constructible<Generator> && requires(Generator generator, const T& value, Timestamp time,
+                                                   WatermarkOutput& out) { generator.on_event(value, time, out); };
 
 /// After every record, trails the highest time by the delay and 1 ms.
 struct BoundedDisorder {
@@ -43,7 +42,8 @@ struct BoundedDisorder {
 
   template <class T>
   void on_event(const T& /*value*/, Timestamp time, WatermarkOutput& out) {
-    if (time <= highest) [[likely]] return;
+    if (time <= highest) [[likely]]
+      return;
     highest = time;
     out.emit(time - delay - Duration(1));
   }

@@ -117,8 +117,9 @@ struct Sum {
     } else if constexpr (std::is_integral_v<Value> && sizeof(Value) < sizeof(std::int64_t)) {
       return static_cast<std::int64_t>(value);
     } else {
-      static_assert(!std::convertible_to<Value, std::string> && requires(Value total) { total += value; },
-                    "flow: sum and mean need a number, a flow::Decimal or a duration");
+      static_assert(
+          !std::convertible_to<Value, std::string> && requires(Value total) { total += value; },
+          "flow: sum and mean need a number, a flow::Decimal or a duration");
       return value;
     }
   }
@@ -126,7 +127,8 @@ struct Sum {
   template <class Value>
   static void merge(Value& total, const Value& more) {
     if constexpr (std::is_integral_v<Value>) {
-      if (__builtin_add_overflow(total, more, &total)) [[unlikely]] overflow();
+      if (__builtin_add_overflow(total, more, &total)) [[unlikely]]
+        overflow();
     } else {
       total += more;
     }

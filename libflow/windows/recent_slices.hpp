@@ -11,7 +11,8 @@ template <class Content>
 class RecentSlices {
  public:
   Content* find(Timestamp time) const {
-    if (slices_[0].contains(time)) [[likely]] return contents_[0];
+    if (slices_[0].contains(time)) [[likely]]
+      return contents_[0];
     return slices_[1].contains(time) ? contents_[1] : nullptr;
   }
 

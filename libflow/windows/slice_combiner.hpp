@@ -37,14 +37,16 @@ class SliceCombiner final : public Partitioner {
     if (!combining) records_to_pass_ -= std::min<std::uint64_t>(records_to_pass_, batch.size());
     const auto pass = [&](Record<T>& record) { send(record, targets); };
     const auto take = [&](Record<T>& record) {
-      if (!combine(record)) [[unlikely]] send(record, targets);
+      if (!combine(record)) [[unlikely]]
+        send(record, targets);
     };
     const auto before_mark = [&](Timestamp watermark) {
       watermark_ = watermark;
       // Sent first: a partial sum that arrived after its watermark would be late.
       if (watermark >= next_due_) send_partials(watermark, targets);
     };
-    combining ? for_each_routed<T>(batch, targets, take, before_mark) : for_each_routed<T>(batch, targets, pass, before_mark);
+    combining ? for_each_routed<T>(batch, targets, take, before_mark)
+              : for_each_routed<T>(batch, targets, pass, before_mark);
     if (entries_ >= most_entries || key_bytes_ >= most_key_bytes) release(targets);
   }
 
@@ -65,7 +67,8 @@ class SliceCombiner final : public Partitioner {
 
   bool combine(const Record<T>& record) {
     Slice* slice = recent_.find(record.time);
-    if (slice == nullptr && (slice = open_slice_at(record.time)) == nullptr) [[unlikely]] return false;
+    if (slice == nullptr && (slice = open_slice_at(record.time)) == nullptr) [[unlikely]]
+      return false;
     ++slice->records;
     const auto& key = std::invoke(key_of_, record.value);
     if (const auto entry = slice->table.find(key); entry != slice->table.end()) [[likely]] {
@@ -107,7 +110,8 @@ class SliceCombiner final : public Partitioner {
       for (auto& [key, total] : slice.table) {
         key_bytes_ -= std::min(key_bytes_, heap_bytes(key) + heap_bytes(total));
         Batch& partials = target_for(key, targets).partials(make_batch<Partial<Key, Accumulator>>);
-        typed<Partial<Key, Accumulator>>(partials).push(Partial<Key, Accumulator>{key, std::move(total)}, start, Origin());
+        typed<Partial<Key, Accumulator>>(partials).push(Partial<Key, Accumulator>{key, std::move(total)}, start,
+                                                        Origin());
       }
       targets.front()->count_combined(slice.records);
       retire(slice);

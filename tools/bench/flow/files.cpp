@@ -12,7 +12,8 @@ struct Total {
 };
 BOOST_DESCRIBE_STRUCT(Total, (), (product_id, window_start, total))
 
-void sum_files(flow::Job& job, const flow::FileSource<Order>& input, const flow::FileTarget& output, Checksum& checksum) {
+void sum_files(flow::Job& job, const flow::FileSource<Order>& input, const flow::FileTarget& output,
+               Checksum& checksum) {
   const auto totals = job.read(input, flow::event_time(&Order::order_time).out_of_order(1s))
                           .key_by(&Order::product_id)
                           .window(flow::tumbling(1min))
@@ -26,7 +27,8 @@ void sum_files(flow::Job& job, const flow::FileSource<Order>& input, const flow:
 }  // namespace
 
 void csv(flow::Job& job, const Settings& settings, Checksum& checksum) {
-  sum_files(job, flow::files<Order>(settings.input).csv().header(false), flow::files(settings.output).csv().header(false), checksum);
+  sum_files(job, flow::files<Order>(settings.input).csv().header(false),
+            flow::files(settings.output).csv().header(false), checksum);
 }
 
 void json(flow::Job& job, const Settings& settings, Checksum& checksum) {

@@ -1,10 +1,9 @@
 // Runs a workload of ../README.md through flow's public API, and prints one line of JSON.
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <sys/resource.h>
 
 #include <fmt/core.h>
 
