@@ -7,6 +7,7 @@
 #include <string>
 
 #include "messages/ids.hpp"
+#include "messages/timestamp.hpp"
 
 namespace flow {
 
@@ -38,6 +39,16 @@ enum class ExecutionState : std::uint8_t {
 constexpr bool is_terminal(JobStatus status) { return status >= JobStatus::finished; }
 constexpr bool is_terminal(ExecutionState state) { return state >= ExecutionState::finished; }
 
+/// A window or a timer that event time has yet to reach.
+struct Wait {
+  /// The watermark that would fire it.
+  Timestamp until;
+  /// The watermark that the operator has.
+  Timestamp watermark;
+
+  friend auto operator<=>(const Wait&, const Wait&) = default;
+};
+
 struct Counters {
   std::uint64_t records_in = 0;
   /// On the main output.
@@ -46,6 +57,8 @@ struct Counters {
   std::uint64_t rejected = 0;
   /// Times too far ahead to move the watermark.
   std::uint64_t outliers = 0;
+  /// Of several subtasks, the earliest.
+  std::optional<Wait> wait = {};
 
   Counters& operator+=(const Counters& other) {
     records_in += other.records_in;
@@ -53,6 +66,7 @@ struct Counters {
     late += other.late;
     rejected += other.rejected;
     outliers += other.outliers;
+    if (other.wait && (!wait || *other.wait < *wait)) wait = other.wait;
     return *this;
   }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "libflow/runtime/operator_context.hpp"
 #include "libflow/runtime/outputs.hpp"
@@ -69,6 +70,9 @@ class Operator {
   virtual Bytes prepare(CheckpointId /*checkpoint*/) { return {}; }
   /// Every task has prepared that checkpoint.
   virtual void commit(CheckpointId /*checkpoint*/) {}
+
+  /// The lowest watermark that would fire something, for the job's status.
+  virtual std::optional<Timestamp> waiting_for() const { return std::nullopt; }
 
   Timestamp alarm() const { return alarm_; }
   /// Whether downstream operators should stop waiting for this one's watermark.
