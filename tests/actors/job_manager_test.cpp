@@ -1,0 +1,430 @@
+#include "actors/job_manager/job_manager.hpp"
+
+#include "actors/job_manager/slot_pool.hpp"
+#include "tests/actors/stage.hpp"
+
+namespace flow::test {
+namespace {
+
+using namespace std::chrono_literals;
+using enum ExecutionState;
+using Statuses = std::vector<JobStatus>;
+using Tasks = std::vector<TaskId>;
+using Addresses = std::vector<Address>;
+
+constexpr JobId job{7};
+constexpr JobId other_job{8};
+constexpr TaskId reader_0{{job, 1}, VertexId{0}, 0};
+constexpr TaskId reader_1{{job, 1}, VertexId{0}, 1};
+constexpr TaskId writer{{job, 1}, VertexId{1}, 0};
+constexpr TaskManagerId first_id{1};
+
+Tasks all_tasks() { return {reader_0, reader_1, writer}; }
+
+JobGraph two_readers_and_a_writer() {
+  return {.name = "job",
+          .program = "program",
+          .vertices = {{"read", VertexKind::source, 2}, {"write", VertexKind::sink, 1}},
+          .edges = {{VertexId{0}, 0, VertexId{1}, Distribution::all_to_all}}};
+}
+
+InputSplit split(std::string name, std::int64_t floor) {
+  return {.description = std::move(name), .floor = Timestamp::from_millis(floor)};
+}
+
+/// A real JobManager, with probes for a Client and a TaskManager.
+struct Cluster : Stage {
+  void enlist(std::uint32_t slots) { worker.send(manager, RegisterTaskManager{first_id, "worker", {.slots = slots}}); }
+  void submit(JobId id = job) { client.send(manager, SubmitJob{id, two_readers_and_a_writer()}); }
+
+  /// Returns whether the update was accepted.
+  bool update(const UpdateTaskExecutionState& change) {
+    worker.send(manager, change);
+    return worker.take_one<TaskUpdateResult>().accepted;
+  }
+
+  void update_all(ExecutionState state) {
+    for (const TaskId& task : all_tasks()) REQUIRE(update({task, state}));
+  }
+
+  void start_job() {
+    enlist(2);
+    submit();
+    update_all(ready);
+    update_all(running);
+    worker.forget_mail();
+    client.forget_mail();
+  }
+
+  void acknowledge(const TaskId& task, std::uint64_t checkpoint) {
+    worker.send(manager, AcknowledgeCheckpoint{task, CheckpointId{checkpoint}, {}});
+  }
+
+  /// Returns the number of the last checkpoint.
+  std::uint64_t drain() {
+    update_all(drained);
+    const auto triggers = worker.take<TriggerCheckpoint>();
+    REQUIRE(tasks_of(triggers) == Tasks{reader_0, reader_1});
+    return static_cast<std::uint64_t>(triggers.front().checkpoint);
+  }
+
+  void pass_with_heartbeats(int intervals) {
+    for (int beat = 0; beat < intervals; ++beat) {
+      worker.send(manager, Heartbeat{first_id, "worker"});
+      advance(heartbeat_interval);
+    }
+  }
+
+  /// What the Client has heard since the last call.
+  Statuses statuses() {
+    Statuses heard;
+    for (const JobStatusChanged& change : client.take<JobStatusChanged>()) {
+      heard.push_back(change.status);
+      failure = change.failure.value_or(Failure{});
+    }
+    return heard;
+  }
+
+  caf::strong_actor_ptr manager = adopt(spawn_job_manager(system(), host(), "manager"));
+  Probe& client = probe();
+  Probe& worker = probe_at({"worker"});
+  Failure failure;
+};
+
+/// The same with a running job, and probes for its readers.
+struct Readers : Cluster {
+  Readers() { start_job(); }
+
+  void discover(SplitOrder order, std::vector<InputSplit> splits) {
+    first.send(manager, SplitsDiscovered{reader_0, order, std::move(splits)});
+  }
+
+  NextInputSplit next(Probe& reader) {
+    reader.send(manager, RequestNextInputSplit{&reader == &first ? reader_0 : reader_1});
+    return reader.take_one<NextInputSplit>();
+  }
+
+  Probe& first = probe_at({"worker", reader_0});
+  Probe& second = probe_at({"worker", reader_1});
+};
+
+TEST_CASE_METHOD(Cluster, "a repeated registration is acknowledged again, and adds no slots") {
+  enlist(1);
+  CHECK(worker.take_one<AcknowledgeRegistration>().id == first_id);
+  enlist(1);
+  CHECK(worker.take_one<AcknowledgeRegistration>().id == first_id);
+  submit();
+  CHECK(statuses() == Statuses{JobStatus::created});
+}
+
+TEST_CASE_METHOD(Cluster, "registering under a new id fails the jobs that ran under the old one, and frees the slots") {
+  start_job();
+  worker.send(manager, RegisterTaskManager{TaskManagerId{2}, "worker", {.slots = 2}});
+  CHECK(worker.take_one<AcknowledgeRegistration>().id == TaskManagerId{2});
+  CHECK(statuses() == Statuses{JobStatus::failing, JobStatus::failed});
+  CHECK_THAT(failure.message, mentions("TaskManager at worker was lost"));
+  submit(other_job);
+  CHECK(statuses() == Statuses{JobStatus::created, JobStatus::running});
+}
+
+TEST_CASE_METHOD(Cluster, "only the heartbeat of a registered TaskManager is answered") {
+  worker.send(manager, Heartbeat{first_id, "worker"});
+  CHECK_FALSE(worker.has_mail());
+  enlist(1);
+  worker.send(manager, Heartbeat{TaskManagerId{2}, "worker"});
+  CHECK(worker.take<Heartbeat>().empty());
+  worker.send(manager, Heartbeat{first_id, "worker"});
+  CHECK(worker.take_one<Heartbeat>().id == first_id);
+}
+
+TEST_CASE_METHOD(Cluster, "a TaskManager is kept while it sends heartbeats, and given up when they stop") {
+  start_job();
+  pass_with_heartbeats(3 * max_missed_heartbeats);
+  advance((max_missed_heartbeats - 1) * heartbeat_interval);
+  CHECK(statuses().empty());
+  advance(heartbeat_interval);
+  CHECK(statuses() == Statuses{JobStatus::failing, JobStatus::failed});
+  worker.forget_mail();
+  pass_with_heartbeats(1);
+  CHECK_FALSE(worker.has_mail());
+}
+
+TEST_CASE_METHOD(Cluster, "the death of one TaskManager fails the job at once, and cancels its tasks on the others") {
+  Probe& second = probe_at({"worker-2"});
+  enlist(1);
+  second.send(manager, RegisterTaskManager{TaskManagerId{2}, "worker-2", {.slots = 1}});
+  submit();
+  REQUIRE(tasks_of(second.take<SubmitTask>()) == Tasks{reader_1});
+  client.forget_mail();
+
+  stop(second.as());
+  CHECK(statuses() == Statuses{JobStatus::failing});
+  CHECK(tasks_of(worker.take<CancelTask>()) == Tasks{reader_0, writer});
+  CHECK(update({reader_0, canceled}));
+  CHECK(update({writer, canceled}));
+  CHECK(statuses() == Statuses{JobStatus::failed});
+  CHECK_THAT(failure.message, mentions("worker-2 was lost"));
+}
+
+TEST_CASE_METHOD(Cluster, "a submitted job is deployed, and its tasks start only when all are ready") {
+  enlist(2);
+  submit();
+  CHECK(statuses() == Statuses{JobStatus::created, JobStatus::running});
+  const auto submitted = worker.take<SubmitTask>();
+  REQUIRE(tasks_of(submitted) == all_tasks());
+  CHECK(submitted.front().slots == Addresses{"worker", "worker"});
+  CHECK(submitted.front().graph.program == "program");
+
+  CHECK(update({reader_0, ready}));
+  CHECK(update({writer, ready}));
+  CHECK(worker.take<StartTask>().empty());
+  CHECK(update({reader_1, ready}));
+  CHECK(tasks_of(worker.take<StartTask>()) == all_tasks());
+}
+
+TEST_CASE_METHOD(Cluster, "a job that is submitted twice runs once") {
+  enlist(4);
+  submit();
+  submit();
+  CHECK(tasks_of(worker.take<SubmitTask>()) == all_tasks());
+}
+
+TEST_CASE_METHOD(Cluster, "no task is told to commit until all have prepared, and the job finishes when all have") {
+  start_job();
+  const std::uint64_t last = drain();
+  acknowledge(reader_0, last);
+  acknowledge(reader_0, last);
+  acknowledge(reader_1, last);
+  acknowledge(writer, last + 1);
+  CHECK(worker.take<CheckpointComplete>().empty());
+
+  acknowledge(writer, last);
+  const auto commits = worker.take<CheckpointComplete>();
+  REQUIRE(tasks_of(commits) == all_tasks());
+  CHECK(commits.front().last);
+  CHECK(update({reader_0, finished}));
+  CHECK(update({reader_1, finished}));
+  CHECK(statuses().empty());
+  CHECK(update({writer, finished}));
+  CHECK(statuses() == Statuses{JobStatus::finished});
+}
+
+TEST_CASE_METHOD(Cluster, "a failure during the last checkpoint lets no task commit") {
+  start_job();
+  const std::uint64_t last = drain();
+  acknowledge(reader_0, last);
+  acknowledge(reader_1, last);
+  CHECK(update({.task = reader_0, .state = failed, .cause = "no space"}));
+  acknowledge(writer, last);
+  CHECK(worker.take<CheckpointComplete>().empty());
+  CHECK(statuses() == Statuses{JobStatus::failing});
+}
+
+TEST_CASE_METHOD(Cluster, "a job waits for slots, and runs when a TaskManager brings them") {
+  submit();
+  advance(5s);
+  CHECK(statuses() == Statuses{JobStatus::created});
+  enlist(2);
+  CHECK(statuses() == Statuses{JobStatus::running});
+}
+
+TEST_CASE_METHOD(Cluster, "a job that waits in vain for slots fails, and says how many it lacks") {
+  enlist(1);
+  submit();
+  pass_with_heartbeats(max_ticks_waiting_for_slots - 1);
+  CHECK(statuses() == Statuses{JobStatus::created});
+  pass_with_heartbeats(1);
+  CHECK(statuses() == Statuses{JobStatus::failing, JobStatus::failed});
+  CHECK_THAT(failure.message, mentions("needs 2 slots, and 1 are free"));
+  CHECK(worker.take<SubmitTask>().empty());
+}
+
+TEST_CASE_METHOD(Cluster, "jobs share a TaskManager's slots, and a waiting job gets those of one that ends") {
+  enlist(4);
+  submit();
+  submit(other_job);
+  CHECK(worker.take<SubmitTask>().size() == 6);
+  submit(JobId{9});
+  CHECK(worker.take<SubmitTask>().empty());
+
+  client.send(manager, CancelJob{job});
+  CHECK(tasks_of(worker.take<CancelTask>()) == all_tasks());
+  update_all(canceled);
+  const auto submitted = worker.take<SubmitTask>();
+  REQUIRE(submitted.size() == 3);
+  CHECK(submitted.front().task.attempt.job == JobId{9});
+}
+
+TEST_CASE_METHOD(Cluster, "canceling a running job succeeds at once, and is done when its tasks have stopped") {
+  start_job();
+  client.send(manager, CancelJob{job});
+  CHECK(client.take_one<CancellationSuccess>().job == job);
+  CHECK(statuses() == Statuses{JobStatus::canceling});
+  CHECK(tasks_of(worker.take<CancelTask>()) == all_tasks());
+
+  client.send(manager, CancelJob{job});
+  CHECK(client.take_one<CancellationSuccess>().job == job);
+  CHECK_FALSE(worker.has_mail());
+
+  update_all(canceled);
+  CHECK(statuses() == Statuses{JobStatus::canceled});
+}
+
+TEST_CASE_METHOD(Cluster, "a job canceled while it waits for slots never gets any") {
+  submit();
+  client.send(manager, CancelJob{job});
+  CHECK(client.take<CancellationSuccess>().size() == 1);
+  CHECK(statuses() == Statuses{JobStatus::created, JobStatus::canceling, JobStatus::canceled});
+  enlist(2);
+  CHECK(worker.take<SubmitTask>().empty());
+}
+
+TEST_CASE_METHOD(Cluster, "a job that cannot be canceled gets a failure with the reason") {
+  std::string reason = "no such job";
+  SECTION("it is unknown") {}
+  SECTION("it has ended") {
+    start_job();
+    client.send(manager, CancelJob{job});
+    update_all(canceled);
+  }
+  SECTION("it is failing") {
+    start_job();
+    update({writer, failed});
+    reason = "already ending";
+  }
+  SECTION("it is committing") {
+    start_job();
+    const std::uint64_t last = drain();
+    for (const TaskId& task : all_tasks()) acknowledge(task, last);
+    reason = "already ending";
+  }
+  client.forget_mail();
+  worker.forget_mail();
+  client.send(manager, CancelJob{job});
+  CHECK_THAT(client.take_one<CancellationFailure>().reason, mentions(reason));
+  CHECK_FALSE(client.has_mail());
+  CHECK_FALSE(worker.has_mail());
+}
+
+TEST_CASE_METHOD(Cluster, "an update that is stale, unknown or out of turn is refused, and changes nothing") {
+  start_job();
+  CHECK_FALSE(update({{{job, 0}, VertexId{0}, 0}, failed}));
+  CHECK_FALSE(update({{{job, 2}, VertexId{0}, 0}, failed}));
+  CHECK_FALSE(update({{{other_job, 1}, VertexId{0}, 0}, failed}));
+  CHECK_FALSE(update({{{job, 1}, VertexId{5}, 0}, failed}));
+  CHECK_FALSE(update({{{job, 1}, VertexId{1}, 1}, failed}));
+  CHECK_FALSE(update({writer, ready}));
+  CHECK_FALSE(update({writer, finished}));
+  CHECK_FALSE(client.has_mail());
+  CHECK_FALSE(worker.has_mail());
+}
+
+TEST_CASE_METHOD(Cluster, "a task that is canceled unasked fails its job") {
+  start_job();
+  CHECK(update({writer, canceled}));
+  CHECK(statuses() == Statuses{JobStatus::failing});
+  CHECK_THAT(failure.message, mentions("\"write\" was stopped"));
+}
+
+TEST_CASE_METHOD(Readers, "the first failure of a task fails the job, with its operator, cause and place") {
+  discover(SplitOrder::in_turn, {split("a", 1), split("b", 0)});
+  const SplitId read = next(first).split->id;
+  CHECK(update({.task = writer, .state = failed, .cause = "first", .blame = {Origin(read, 42)}}));
+  CHECK(tasks_of(worker.take<CancelTask>()) == Tasks{reader_0, reader_1});
+  CHECK(update({.task = reader_0, .state = failed, .cause = "second"}));
+  CHECK(update({reader_1, canceled}));
+
+  CHECK(statuses() == Statuses{JobStatus::failing, JobStatus::failed});
+  CHECK(failure.message == "\"write\" failed: first");
+  REQUIRE(failure.place);
+  CHECK(failure.place->split == "b");
+  CHECK(failure.place->offset == 42);
+}
+
+TEST_CASE_METHOD(Cluster, "progress sums the latest counters of each operator's subtasks") {
+  start_job();
+  worker.send(manager, ReportCounters{reader_0, {.records_in = 10}});
+  worker.send(manager, ReportCounters{reader_0, {.records_in = 4}});
+  worker.send(manager, ReportCounters{reader_1, {.records_in = 5, .rejected = 1}});
+  worker.send(manager, ReportCounters{{{job, 2}, VertexId{1}, 0}, {.records_in = 99}});
+  client.send(manager, RequestJobProgress{job});
+  CHECK(client.take_one<JobProgress>().counters == std::vector<Counters>{{.records_in = 15, .rejected = 1}, {}});
+}
+
+TEST_CASE_METHOD(Cluster, "a warning reaches the Client of its own job") {
+  start_job();
+  worker.send(manager, JobWarning{{other_job, 1}, "not this"});
+  worker.send(manager, JobWarning{{job, 1}, "this"});
+  CHECK(client.take_one<JobWarning>().text == "this");
+}
+
+TEST_CASE_METHOD(Readers, "splits go out lowest floor first, and every reader learns the lowest floor still pending") {
+  discover(SplitOrder::in_turn, {split("c", 30), split("a", 10), split("b", 20)});
+
+  NextInputSplit answer = next(second);
+  CHECK(answer.split->description == "a");
+  CHECK(answer.pending_floor == Timestamp::from_millis(20));
+  CHECK(first.take_one<PendingFloorRose>().pending_floor == Timestamp::from_millis(20));
+
+  answer = next(first);
+  CHECK(answer.split->description == "b");
+  CHECK(second.take_one<PendingFloorRose>().pending_floor == Timestamp::from_millis(30));
+
+  answer = next(first);
+  CHECK(answer.split->description == "c");
+  CHECK_FALSE(answer.pending_floor);
+  CHECK_FALSE(second.take_one<PendingFloorRose>().pending_floor);
+  CHECK_FALSE(next(second).split);
+}
+
+TEST_CASE_METHOD(Readers, "a request for a split waits until the splits are discovered") {
+  second.send(manager, RequestNextInputSplit{reader_1});
+  CHECK_FALSE(second.has_mail());
+  discover(SplitOrder::in_turn, {split("a", 0)});
+  CHECK(second.take_one<NextInputSplit>().split->description == "a");
+}
+
+TEST_CASE_METHOD(Readers, "lasting splits are dealt out evenly, however eagerly one reader asks") {
+  discover(SplitOrder::side_by_side, {split("a", 0), split("b", 0), split("c", 0), split("d", 0)});
+  CHECK(next(first).split->description == "a");
+  CHECK(next(first).split->description == "c");
+  CHECK_FALSE(next(first).split);
+  CHECK(next(second).split->description == "b");
+  CHECK(next(second).split->description == "d");
+}
+
+TEST_CASE_METHOD(Readers, "a reader of another attempt can neither add splits nor take one") {
+  constexpr TaskId stale{{job, 0}, VertexId{0}, 0};
+  discover(SplitOrder::in_turn, {split("a", 0)});
+  first.send(manager, SplitsDiscovered{stale, SplitOrder::in_turn, {split("stale", 0)}});
+  first.send(manager, RequestNextInputSplit{stale});
+  CHECK_FALSE(first.has_mail());
+  CHECK(next(second).split->description == "a");
+}
+
+TEST_CASE("a slot pool gives a job all its slots or none, spread over the TaskManagers") {
+  SlotPool pool;
+  pool.add("a", 2);
+  pool.add("b", 2);
+  CHECK_FALSE(pool.allocate(job, 5));
+  CHECK(pool.free() == 4);
+  CHECK(pool.allocate(job, 3) == Addresses{"a", "b", "a"});
+  CHECK_FALSE(pool.allocate(other_job, 2));
+  pool.release(job);
+  pool.release(job);
+  CHECK(pool.free() == 4);
+}
+
+TEST_CASE("a slot pool names the jobs of a removed TaskManager, whose slots never come back") {
+  SlotPool pool;
+  pool.add("a", 1);
+  pool.add("b", 2);
+  REQUIRE(pool.allocate(job, 2) == Addresses{"b", "a"});
+  REQUIRE(pool.allocate(other_job, 1) == Addresses{"b"});
+  CHECK(pool.remove("a") == std::vector{job});
+  pool.release(job);
+  CHECK(pool.free() == 1);
+}
+
+}  // namespace
+}  // namespace flow::test
