@@ -1,0 +1,61 @@
+"""The likely mistakes in a job are compile errors, and the first error says what to do."""
+
+import os
+import pathlib
+import subprocess
+import unittest
+
+ROOT = pathlib.Path(__file__).resolve().parents[3]
+
+PROGRAM = """
+#include <flow/flow.hpp>
+using namespace std::chrono_literals;
+
+struct Order { std::string product; std::int64_t millis; flow::Timestamp time; };
+BOOST_DESCRIBE_STRUCT(Order, (), (product, millis, time))
+struct Undescribed { int number; };
+
+void build(flow::Job& job) { %s }
+"""
+
+
+def errors_in(statements):
+    command = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", f"-I{ROOT}", f"-I{ROOT}/libflow/include",
+               "-x", "c++", "-"]
+    result = subprocess.run(command, input=PROGRAM % statements, capture_output=True, text=True,
+                            env={**os.environ, "LC_ALL": "C"})
+    return [line for line in result.stderr.splitlines() if "error: " in line]
+
+
+class CompileErrors(unittest.TestCase):
+    def assert_first_error(self, statements, sentence):
+        errors = errors_in(statements)
+        self.assertTrue(errors, "it compiles")
+        self.assertIn(sentence, errors[0])
+
+    def test_a_window_needs_timestamps(self):
+        self.assert_first_error('job.read(flow::files<Order>(".")).key_by(&Order::product).window(flow::tumbling(1s));',
+                                "an event-time window needs timestamps")
+
+    def test_a_number_is_not_an_event_time(self):
+        self.assert_first_error('job.read(flow::files<Order>("in"), flow::event_time(&Order::millis));',
+                                "from_millis or from_seconds")
+
+    def test_a_key_must_be_described(self):
+        self.assert_first_error("job.read(flow::range(0, 1)).key_by([](auto) { return Undescribed{}; });",
+                                "a key must be a number, text, or a tuple or struct of them")
+
+    def test_a_keyed_record_must_be_described(self):
+        self.assert_first_error("job.read(flow::range({Undescribed{}})).key_by(&Undescribed::number);",
+                                "records that move between subtasks must be serializable")
+
+    def test_a_record_from_files_must_be_described(self):
+        self.assert_first_error('job.read(flow::files<Undescribed>("in"));', "BOOST_DESCRIBE_STRUCT")
+
+    def test_a_record_for_files_must_be_described(self):
+        self.assert_first_error('job.read(flow::range({Undescribed{}})).write(flow::files("out"));',
+                                "BOOST_DESCRIBE_STRUCT")
+
+
+if __name__ == "__main__":
+    unittest.main()
