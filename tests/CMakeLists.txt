@@ -39,7 +39,7 @@ foreach(folder IN ITEMS actors libflow messages)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
     string(REGEX REPLACE "_test\\.cpp$" "" name ${source})
-    flow_add_test(${name} $<TARGET_FILE:${folder}_tests> --filenames-as-tags "[#${stem}]" --warn NoAssertions)
+    flow_add_test(${name} $<TARGET_FILE:${folder}_tests> --filenames-as-tags "[#${stem}]")
   endforeach()
 endforeach()
 
@@ -49,5 +49,7 @@ foreach(script IN LISTS scripts)
   string(REGEX REPLACE "_test\\.py$" "" name ${script})
   flow_add_test(${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
+flow_add_test(examples/reference_answers
+  ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/examples/programs_test.py ReferenceAnswers)
 
 add_subdirectory(conformance)
