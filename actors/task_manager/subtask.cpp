@@ -41,7 +41,7 @@ class Subtask final : TaskLink {
         [this](NextInputSplit& next) { receive(std::move(next)); },
         [this](const PendingFloorRose& news) { receive(news); },
         [this](Step) { step(); },
-        [this](Wake) { schedule_step(); },
+        [this](Wake wake) { receive(wake); },
     };
   }
 

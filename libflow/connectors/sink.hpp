@@ -28,6 +28,9 @@ class AnySinkWriter {
 
   /// No more records are at hand for now.
   virtual void flush() {}
+  /// Whether all that was written has arrived. `prepare` waits for this, which is asked again after
+  /// `OperatorContext::wake`.
+  virtual bool delivered() { return true; }
   /// Makes what was written since the last call durable but not visible, and returns what `commit` needs.
   virtual Bytes prepare() { return {}; }
   /// Publishes what was prepared. Doing so twice must do no harm.

@@ -95,6 +95,8 @@ class AnySource {
   /// Describes the parts of the input that can be read apart. They must not depend on the parallelism.
   virtual std::vector<Bytes> list_splits(const OperatorContext& context) const = 0;
   virtual std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const = 0;
+  /// The job will never again read what lies before `position`, which one of its readers gave.
+  virtual void commit(const Bytes& /*position*/) const {}
   /// Words for a place in a split, such as `orders.csv:12`.
   virtual std::string describe(const Bytes& /*split*/, std::uint64_t /*offset*/, const Environment&) const {
     return {};

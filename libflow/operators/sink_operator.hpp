@@ -12,6 +12,7 @@ namespace flow {
 /// Ties a sink's two phases to the job's checkpoints.
 class SinkOperatorBase : public Operator {
  public:
+  Progress settle() override { return writer_->delivered() ? Progress::done : Progress::waiting; }
   void flush() override { writer_->flush(); }
   Bytes prepare(CheckpointId checkpoint) override;
   void commit(CheckpointId checkpoint) override;

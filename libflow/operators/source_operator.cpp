@@ -62,6 +62,15 @@ Progress SourceOperator::read(std::uint32_t wanted) {
   return Progress::more;
 }
 
+void SourceOperator::wake() {
+  for (HeldSplit& split : splits_) split.rests_until = Timestamp::min();
+}
+
+void SourceOperator::commit(CheckpointId) {
+  for (const Bytes& position : ended_) source_->commit(position);
+  ended_.clear();
+}
+
 void SourceOperator::request_split_if_wanted() {
   if (asking_ || !pending_floor_) return;
   const bool has_work = std::ranges::any_of(splits_, [](const HeldSplit& split) { return !split.empty_since; });
@@ -89,6 +98,7 @@ void SourceOperator::read_split(Splits::iterator split, std::uint32_t wanted, Ti
   if (split->stamper) split->stamper->stamp(from, held_at(&*split));
 
   if (status == ReadStatus::ended) {
+    ended_.push_back(split->reader->position());
     splits_.erase(split);
   } else {
     note_emptiness(*split, counters_.records_in > read_before, status, now);

@@ -28,7 +28,11 @@ class SourceOperator final : public Operator {
   /// Reads up to `wanted` records from one split. It is `done` when the input has ended.
   Progress read(std::uint32_t wanted);
 
+  /// Has the next read look at the splits that were empty.
+  void wake();
+
   Progress process(Input&) override { return Progress::done; }
+  void commit(CheckpointId checkpoint) override;
 
  private:
   struct HeldSplit {
@@ -66,6 +70,8 @@ class SourceOperator final : public Operator {
 
   /// Least recently read first.
   Splits splits_;
+  /// The last positions of the splits that have ended, until they are committed.
+  std::vector<Bytes> ended_;
   /// Empty once the JobMaster has no more splits for this reader.
   std::optional<Timestamp> pending_floor_ = Timestamp::min();
   bool asking_ = false;

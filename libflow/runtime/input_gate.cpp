@@ -32,6 +32,12 @@ bool InputGate::ready() {
   return !arrived_.empty();
 }
 
+bool InputGate::data_is_next() {
+  if (!ready()) return false;
+  const ChannelEvent& next = arrived_.front().event;
+  return std::holds_alternative<Records>(next) || std::holds_alternative<Watermark>(next);
+}
+
 InputGate::Item InputGate::take() {
   Arrival arrival = std::move(arrived_.front());
   arrived_.pop_front();

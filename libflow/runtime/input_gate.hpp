@@ -25,6 +25,8 @@ class InputGate {
 
   /// Whether `take()` has something.
   bool ready();
+  /// Whether that is records or a channel's watermark.
+  bool data_is_next();
   Item take();
 
   /// Every channel has been heard from.

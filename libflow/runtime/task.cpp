@@ -44,6 +44,10 @@ void Task::receive(const PendingFloorRose& update) {
   if (source_ != nullptr) source_->set_pending_floor(update.pending_floor);
 }
 
+void Task::receive(Wake) {
+  if (source_ != nullptr) source_->wake();
+}
+
 void Task::checkpoint(CheckpointId checkpoint) {
   Bytes state = operator_->prepare(checkpoint);
   output_.broadcast<CheckpointBarrier>(checkpoint);
@@ -93,6 +97,9 @@ Progress Task::next_call() {
     if (!ending && !drained_ && operator_->alarm() != Timestamp::max() &&
         operator_->alarm() <= context_.environment.clock.now()) {
       return continue_alarm();
+    }
+    if (!input_.data_is_next()) {
+      if (const Progress progress = operator_->settle(); progress != Progress::done) return progress;
     }
     if (!ending && !input_.ready()) return Progress::waiting;
     if (!ending) take_input();

@@ -25,6 +25,7 @@ class Task {
   void receive(Credit credit) { output_.on_credit(std::move(credit)); }
   void receive(NextInputSplit next);
   void receive(const PendingFloorRose& update);
+  void receive(Wake);
 
   /// Takes the task's part in a checkpoint, and sends the barrier on.
   void checkpoint(CheckpointId checkpoint);
