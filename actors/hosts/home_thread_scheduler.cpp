@@ -37,12 +37,15 @@ class RunQueues {
     threads_.resize(thread_count);
     Thread& self = threads_[thread];
     while (true) {
-      // The homeless are the few that steer jobs, and they go first.
-      if (!homeless_.empty()) return take(homeless_);
+      // The homeless steer jobs, so they go first; but only every other turn, as an application's actors may never
+      // rest.
+      self.served_homeless = !self.served_homeless && !homeless_.empty();
+      if (self.served_homeless) return take(homeless_);
       for (std::size_t distance = 0; distance < thread_count; ++distance) {
         Jobs& jobs = threads_[(thread + distance) % thread_count].jobs;
         if (!jobs.empty()) return take(jobs);
       }
+      if (!homeless_.empty()) continue;
       self.asleep = true;
       self.alarm.wait(lock, [&] { return !self.asleep; });
     }
@@ -63,6 +66,7 @@ class RunQueues {
     Jobs jobs;
     std::condition_variable alarm;
     bool asleep = false;
+    bool served_homeless = false;
 
     void wake() {
       asleep = false;
