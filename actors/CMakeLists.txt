@@ -12,6 +12,7 @@ find_package(fmt REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(flow STATIC ${sources})
 add_library(flow::flow ALIAS flow)
+target_include_directories(flow PUBLIC include)
 target_link_libraries(flow PUBLIC flow_core flow_caf PRIVATE CLI11::CLI11 fmt::fmt)
 set_target_properties(flow PROPERTIES OUTPUT_NAME flow_actors)
 # The actors handle batches, not records: optimizing CAF's templates further would cost build time and gain nothing.

@@ -134,6 +134,14 @@ class OrderTotals(ProgramTest):
                 self.assertFalse((self.folder / "out").exists())
 
 
+class ActorTopology(ProgramTest):
+    def test_the_ledger_gets_the_takings_of_each_minute_and_then_hears_of_the_end(self):
+        *takings, last = self.run_program("actor_topology").stdout.splitlines()
+        self.assertEqual(sorted(takings), ["2026-01-01 09:00:00 cake 800", "2026-01-01 09:00:00 tea 1000",
+                                           "2026-01-01 09:01:00 cake 1600", "2026-01-01 09:01:00 tea 500"])
+        self.assertEqual(last, "the books are closed")
+
+
 @unittest.skipUnless(RETAIL.is_dir(), "the data sets are absent")
 class ReferenceAnswers(ProgramTest):
     def test_the_retail_orders_give_the_same_totals_at_any_parallelism(self):
