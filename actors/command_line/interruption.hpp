@@ -8,7 +8,7 @@
 namespace flow {
 
 /// While it lives, the first SIGINT or SIGTERM asks for a stop, and the second ends the process.
-/// Make it before any other thread: they inherit the blocked signals.
+/// Later threads inherit the blocked signals. Earlier ones, such as an application's actor system's, pass them on.
 class Interruption {
  public:
   Interruption();
@@ -25,6 +25,8 @@ class Interruption {
 
   sigset_t signals_{};
   sigset_t blocked_before_{};
+  struct sigaction interrupt_before_{};
+  struct sigaction terminate_before_{};
   std::stop_source stop_;
   std::atomic<int> signal_ = 0;
   std::atomic<bool> closing_ = false;

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <numeric>
 #include <sstream>
 
@@ -87,7 +88,7 @@ struct Feeding : Application {
     settle(run);
   }
 
-  Job job_with(FeedOptions options) {
+  Job job_with(FeedOptions options) const {
     Job job;
     job.read(from_actor<Event>(feeder, options)).write(sink);
     return job;
@@ -549,6 +550,20 @@ TEST_CASE("flow::run can use actors of another system, which outlive it") {
     run(job);
     CHECK(received == up_to(5'000));
   }
+}
+
+TEST_CASE_METHOD(RealApplication, "a signal that lands on the application's thread still stops flow::main in order") {
+  const caf::actor interrupter = system.spawn([]() -> caf::behavior {
+    return {[](std::int64_t number) {
+      if (number == 0) std::raise(SIGTERM);
+    }};
+  });
+  std::string name = "interrupted";
+  char* argument = name.data();
+  const auto build = [&](Job& job) {
+    job.read(from_actor<std::int64_t>(system.spawn(counter, std::uint64_t{1} << 60))).write(to_actor(interrupter));
+  };
+  CHECK(flow::main(1, &argument, build) == 128 + SIGTERM);
 }
 
 }  // namespace
