@@ -49,9 +49,12 @@ class StartedJob : public std::enable_shared_from_this<StartedJob> {
 
   void on_end(Callback callback) {
     std::unique_lock lock(mutex_);
-    if (!outcome_) return callbacks_.push_back(std::move(callback));
-    lock.unlock();
-    callback(*outcome_);
+    if (outcome_) {
+      lock.unlock();
+      callback(*outcome_);
+    } else {
+      callbacks_.push_back(std::move(callback));
+    }
   }
 
   const JobEnded& wait() const {
