@@ -34,8 +34,10 @@ InputSplit split(std::string name, std::int64_t floor) {
 
 /// A real JobManager, with probes for a Client and a TaskManager.
 struct Cluster : Stage {
-  void enlist(std::uint32_t slots) { worker.send(manager, RegisterTaskManager{first_id, "worker", {.slots = slots}}); }
-  void submit(JobId id = job) { client.send(manager, SubmitJob{id, two_readers_and_a_writer()}); }
+  void enlist(std::uint32_t slots) const {
+    worker.send(manager, RegisterTaskManager{first_id, "worker", {.slots = slots}});
+  }
+  void submit(JobId id = job) const { client.send(manager, SubmitJob{id, two_readers_and_a_writer()}); }
 
   /// Returns whether the update was accepted.
   bool update(const UpdateTaskExecutionState& change) {
@@ -56,7 +58,7 @@ struct Cluster : Stage {
     client.forget_mail();
   }
 
-  void acknowledge(const TaskId& task, std::uint64_t checkpoint) {
+  void acknowledge(const TaskId& task, std::uint64_t checkpoint) const {
     worker.send(manager, AcknowledgeCheckpoint{task, CheckpointId{checkpoint}, {}});
   }
 

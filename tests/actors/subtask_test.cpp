@@ -70,7 +70,7 @@ struct Pipeline : Connectors, Stage {
 
   /// Sends an event on one of the input channels.
   template <class Message, class... Fields>
-  void feed(std::size_t channel, Fields... fields) {
+  void feed(std::size_t channel, const Fields&... fields) {
     senders.at(channel)->send(subtask, Message{in.at(channel), fields...});
   }
 

@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Sandbox, "behind a slow sink, the records in flight stay bounde
   sum_per_window(job.read(counted_events(made), by_time().in_order()).rebalance().filter(&Event::value), tumbling(1s))
       .write(sink);
   TestRun run = start();
-  for (int round = 1; round <= 20; ++round) {
+  for (std::int64_t round = 1; round <= 20; ++round) {
     sink.allow(500);
     run.advance(1s);
     REQUIRE(std::ssize(sink.taken()) == 500 * round);

@@ -43,7 +43,7 @@ TEST_CASE("keys have the same digests and key groups in every build") {
 
 TEST_CASE("equal keys have one digest, however they are spelled") {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-  CHECK(digest(std::int8_t{-5}) == digest(std::int64_t{-5}));
+  CHECK(digest(std::int16_t{-5}) == digest(std::int64_t{-5}));
   CHECK(digest(std::string_view("abc")) == digest(std::string("abc")));
   CHECK(digest(-0.0) == digest(0.0));
   CHECK(digest(-nan) == digest(nan));

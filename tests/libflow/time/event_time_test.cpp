@@ -356,7 +356,7 @@ TEST_CASE_METHOD(TimedJob, "an operator that assigns times does not go idle behi
     run.advance(5s);
     sink.allow(20);
   }
-  REQUIRE(run.summary().read < 5000 * options.parallelism);
+  REQUIRE(run.summary().read < std::uint64_t{5000} * options.parallelism);
   sink.allow_all();
   source.close();
   CHECK(run.finish().late == 0);

@@ -18,7 +18,7 @@ auto result_of(const Aggregate& aggregate, const std::vector<T>& values) {
     while (++from < end) aggregate.add(total, values[from]);
     return total;
   };
-  const auto whole = aggregate.result(fold(0, values.size()));
+  auto whole = aggregate.result(fold(0, values.size()));
   for (std::size_t cut = 1; cut < values.size(); ++cut) {
     auto total = fold(0, cut);
     aggregate.merge(total, fold(cut, values.size()));
