@@ -23,7 +23,10 @@ template <class Key>
 std::uint64_t digest(const Key& key) {
   std::uint64_t bits = 0;
   const auto take = [&](const auto& part) { bits = scramble(bits + 1) + digest(part); };
-  if constexpr (std::is_integral_v<Key> || std::is_enum_v<Key>) {
+  if constexpr (std::same_as<Key, char>) {
+    // Whether a plain char has a sign depends on the processor.
+    bits = static_cast<unsigned char>(key);
+  } else if constexpr (std::is_integral_v<Key> || std::is_enum_v<Key>) {
     bits = static_cast<std::uint64_t>(key);
   } else if constexpr (std::is_floating_point_v<Key>) {
     // Adding zero turns -0 into 0.

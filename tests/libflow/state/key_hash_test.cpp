@@ -25,6 +25,7 @@ std::uint32_t group(const Key& key) {
 TEST_CASE("keys have the same digests and key groups in every build") {
   CHECK(digest(std::string()) == 0x2D06800538D394C2);
   CHECK(digest(std::string("abc")) == 0x78AF5F94892F3950);
+  CHECK(digest('\xE9') == 0xE9);
   CHECK(digest(1.5) == 0x3FF8000000000000);
   CHECK(digest(std::optional(7)) == 0x5692161D100B05EC);
   CHECK(digest(std::vector{1, 2, 3}) == 0x6EA43FA50CDBD355);
