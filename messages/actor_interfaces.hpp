@@ -6,6 +6,7 @@
 #include <caf/replies_to.hpp>
 #include <caf/typed_actor.hpp>
 
+#include "messages/alignment_messages.hpp"
 #include "messages/channel_messages.hpp"
 #include "messages/cluster_messages.hpp"
 #include "messages/job_messages.hpp"
@@ -27,14 +28,14 @@ using JobManagerActor = Receives<
     // From Clients
     SubmitJob, CancelJob, RequestJobProgress,
     // From subtasks
-    SplitsDiscovered, RequestNextInputSplit, AcknowledgeCheckpoint, ReportCounters, JobWarning,
+    SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint, ReportCounters, JobWarning,
     // From JobMasters and itself
     JobStatusChanged, Tick>;
 
 /// One for each job, under the JobManager, which passes on the job's share of its messages.
 using JobMasterActor =
     Receives<SlotsGranted, SlotsRefused, TaskManagerLost, UpdateTaskExecutionState, CancelJob, RequestJobProgress,
-             SplitsDiscovered, RequestNextInputSplit, AcknowledgeCheckpoint, ReportCounters>;
+             SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint, ReportCounters>;
 
 using TaskManagerActor = Receives<
     // From the JobManager
@@ -50,7 +51,7 @@ using SubtaskActor = Receives<
     // From its TaskManager
     StartTask, CancelTask, FailTask, TriggerCheckpoint, CheckpointComplete,
     // From the JobMaster
-    NextInputSplit, PendingFloorRose,
+    NextInputSplit, PendingFloorRose, GroupWatermark,
     // From itself
     Step, Wake>;
 
@@ -83,6 +84,8 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::SplitsDiscovered)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::RequestNextInputSplit)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::NextInputSplit)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::PendingFloorRose)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::ReportWatermark)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::GroupWatermark)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::SubmitTask)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::StartTask)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::CancelTask)

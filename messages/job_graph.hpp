@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct JobVertex {
   std::uint32_t parallelism = 1;
   /// Its subtasks may block, on files or in a user's callback, so each gets a thread of its own.
   bool blocking = false;
+  /// For a source: the readers of one group keep their watermarks close to each other.
+  std::optional<std::string> alignment_group = {};
 };
 
 enum class Distribution : std::uint8_t {

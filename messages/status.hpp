@@ -59,6 +59,8 @@ struct Counters {
   std::uint64_t outliers = 0;
   /// Of several subtasks, the earliest.
   std::optional<Wait> wait = {};
+  /// Numbers one subtask's reports, which take two ways to its JobMaster and may overtake each other. 0 in a sum.
+  std::uint64_t serial = 0;
 
   Counters& operator+=(const Counters& other) {
     records_in += other.records_in;

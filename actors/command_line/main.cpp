@@ -17,11 +17,14 @@ class Console {
 
   void show_progress(const Summary& summary) {
     shows_progress_ = true;
-    std::cerr << erase_line + progress_line(summary);
+    std::cerr << erase_line + (stop_wrapping + progress_line(summary)) + resume_wrapping;
   }
 
  private:
   static constexpr const char* erase_line = "\r\033[K";
+  // Only the last row of a line that had wrapped could be erased.
+  static constexpr const char* stop_wrapping = "\033[?7l";
+  static constexpr const char* resume_wrapping = "\033[?7h";
   bool shows_progress_ = false;
 };
 

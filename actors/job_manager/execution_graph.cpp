@@ -50,9 +50,8 @@ bool ExecutionGraph::transition(const TaskId& task, ExecutionState to) {
 }
 
 void ExecutionGraph::set_counters(const TaskId& task, const Counters& counters) {
-  // Reports take two ways here, so an older one can arrive after a newer one.
   ExecutionVertex* vertex = find_to_change(task);
-  if (vertex != nullptr && !is_terminal(vertex->state) && counters.records_in >= vertex->counters.records_in) {
+  if (vertex != nullptr && !is_terminal(vertex->state) && counters.serial >= vertex->counters.serial) {
     vertex->counters = counters;
   }
 }

@@ -29,6 +29,7 @@ class ExecutionGraph {
 
   /// Returns false, and changes nothing, if the task is unknown or cannot go there from its state.
   bool transition(const TaskId& task, ExecutionState to);
+  /// Ignores counters that are older than those it has.
   void set_counters(const TaskId& task, const Counters& counters);
 
   bool all_are(ExecutionState state) const;

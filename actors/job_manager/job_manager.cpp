@@ -39,6 +39,7 @@ class JobManager {
         [this](RequestJobProgress& request) { pass_on(request.job, request); },
         [this](SplitsDiscovered& splits) { pass_on(splits.task.attempt.job, splits); },
         [this](RequestNextInputSplit& request) { pass_on(request.task.attempt.job, request); },
+        [this](ReportWatermark& report) { pass_on(report.task.attempt.job, report); },
         [this](AcknowledgeCheckpoint& acknowledgement) { pass_on(acknowledgement.task.attempt.job, acknowledgement); },
         [this](ReportCounters& report) { pass_on(report.task.attempt.job, report); },
         [this](const JobWarning& warning) { tell_client(warning.attempt.job, warning); },

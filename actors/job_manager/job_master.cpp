@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "actors/job_manager/alignment_groups.hpp"
 #include "actors/job_manager/execution_graph.hpp"
 #include "actors/job_manager/split_dispatcher.hpp"
 #include "actors/plain_actor.hpp"
@@ -21,7 +22,8 @@ class JobMaster {
         job_manager_(std::move(job_manager)),
         id_(job.job),
         graph_(std::move(job.graph)),
-        splits_(graph_) {}
+        splits_(graph_),
+        alignment_(graph_) {}
 
   Interface::behavior_type start() {
     return {
@@ -33,6 +35,7 @@ class JobMaster {
         [this](const RequestJobProgress&) { self_->send(sender_as<ClientActor>(self_), JobProgress{id_, counters()}); },
         [this](SplitsDiscovered& discovered) { add_splits(std::move(discovered)); },
         [this](const RequestNextInputSplit& request) { serve_split(request.task); },
+        [this](const ReportWatermark& report) { align(report); },
         [this](const AcknowledgeCheckpoint& acknowledgement) { count(acknowledgement); },
         [this](const ReportCounters& report) { record(report); },
     };
@@ -98,11 +101,18 @@ class JobMaster {
   }
 
   void notify_readers(SplitDispatcher::Notices notices) {
-    const auto send = [this](auto& notice) {
-      const auto reader = host_.network->find<SubtaskActor>({execution_->find(notice.task)->task_manager, notice.task});
-      self_->send(reader, std::move(notice));
-    };
-    for (auto& notice : notices) std::visit(send, notice);
+    for (auto& notice : notices) std::visit([this](auto& message) { tell_reader(std::move(message)); }, notice);
+  }
+
+  void align(const ReportWatermark& report) {
+    if (!is_current(report.task)) return;
+    for (const GroupWatermark& notice : alignment_.note(report)) tell_reader(notice);
+  }
+
+  template <class Message>
+  void tell_reader(Message message) {
+    const auto reader = host_.network->find<SubtaskActor>({execution_->find(message.task)->task_manager, message.task});
+    self_->send(reader, std::move(message));
   }
 
   void record(const ReportCounters& report) {
@@ -185,6 +195,7 @@ class JobMaster {
   /// Empty until the job has slots.
   std::optional<ExecutionGraph> execution_;
   SplitDispatcher splits_;
+  AlignmentGroups alignment_;
   std::set<TaskId> unacknowledged_;
   bool committing_ = false;
 };

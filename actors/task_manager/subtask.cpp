@@ -38,8 +38,9 @@ class Subtask final : TaskLink {
         [this](const FailTask& order) { end(ExecutionState::failed, order.cause); },
         [this](const TriggerCheckpoint& order) { with_task([&] { task_->checkpoint(order.checkpoint); }); },
         [this](const CheckpointComplete& news) { commit(news); },
-        [this](NextInputSplit& next) { receive(std::move(next)); },
+        [this](const NextInputSplit& next) { receive(next); },
         [this](const PendingFloorRose& news) { receive(news); },
+        [this](const GroupWatermark& news) { receive(news); },
         [this](Step) { step(); },
         [this](Wake wake) { receive(wake); },
     };
@@ -121,13 +122,13 @@ class Subtask final : TaskLink {
 
   void set_state(ExecutionState state) {
     state_ = state;
-    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, task_->counters()});
+    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, task_->counters_to_report()});
   }
 
   void end(ExecutionState state, std::string cause = {}, Blame blame = {}) {
     if (is_terminal(state_)) return;
     state_ = state;
-    const Counters counters = task_ ? task_->counters() : Counters();
+    const Counters counters = task_ ? task_->counters_to_report() : Counters();
     // Destroyed first: once the job has ended, its files must be closed and its folders free.
     task_.reset();
     self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, counters, std::move(cause), blame});

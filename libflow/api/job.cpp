@@ -29,13 +29,17 @@ Job::Job(std::string name, std::vector<std::string> arguments)
     : name_(std::move(name)), arguments_(std::move(arguments)), plan_(std::make_shared<Plan>()) {}
 
 Node Job::source_node(std::shared_ptr<const AnySource> source, std::optional<TimeAssignment> time, Port records) {
-  const bool needs_finite_input = time && !time->settings.declared;
+  if (time) time->settings.check_at_source();
+  const bool needs_finite_input = time && !time->settings.declared();
+  std::optional<std::string> alignment_group;
+  if (time && time->settings.alignment) alignment_group = time->settings.alignment->group;
   return {.kind = source->traits().name,
           .make_operator = operator_factory<SourceOperator>(source, std::move(time)),
           .ports = {std::move(records),
                     {.make_batch = make_batch<BadRecord>, .role = OutputRole::rejected, .keep = keep_rejected}},
           .needs_finite_input = needs_finite_input,
-          .source = std::move(source)};
+          .source = std::move(source),
+          .alignment_group = std::move(alignment_group)};
 }
 
 }  // namespace flow

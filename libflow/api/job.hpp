@@ -37,9 +37,9 @@ class Job {
     return add_source<Untimed>(std::move(source), std::nullopt);
   }
 
-  /// The same with event time, and a watermark for each split.
-  template <class From, class TimeOf, class Generator>
-  auto read(From source, const EventTime<TimeOf, Generator>& strategy) {
+  /// The same with `event_time(...)` or `ingestion_time()`, and a watermark for each split.
+  template <class From>
+  auto read(From source, const TimeStrategy auto& strategy) {
     return add_source<Timed>(std::move(source), strategy.template assignment_for<typename From::Value>());
   }
 

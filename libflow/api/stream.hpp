@@ -120,13 +120,13 @@ class Stream {
 
   /// Gives the records their times here rather than at the source, such as after parsing. Each subtask then has one
   /// watermark for all that it reads.
-  template <class TimeOf, class Generator>
-  TimedStream<T> assign_timestamps(const EventTime<TimeOf, Generator>& strategy) const {
+  TimedStream<T> assign_timestamps(const TimeStrategy auto& strategy) const {
     const TimeAssignment time = strategy.template assignment_for<T>();
+    time.settings.check_after_source();
     return then<T, Timed>({.kind = "timestamps",
                            .make_operator = operator_factory<TimestampOperator<T>>(time),
                            .time_use = TimeUse::replaces,
-                           .needs_finite_input = !time.settings.declared});
+                           .needs_finite_input = !time.settings.declared()});
   }
 
   /// Sends all records with the same key to the same subtask. `key_of` is a member pointer or a function.

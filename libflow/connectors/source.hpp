@@ -39,13 +39,19 @@ struct ReadRequest {
   SplitId split{};
   std::uint32_t wanted = 0;
   const std::function<void(const BadRecord&)>& reject;
+  /// Takes the reader's own watermarks.
+  std::vector<Mark>& watermarks;
 };
 
 template <class T>
 class SourceOutput {
  public:
   explicit SourceOutput(const ReadRequest& request)
-      : batch_(typed<T>(request.records)), reject_(request.reject), split_(request.split), wanted_(request.wanted) {}
+      : batch_(typed<T>(request.records)),
+        reject_(request.reject),
+        watermarks_(request.watermarks),
+        split_(request.split),
+        wanted_(request.wanted) {}
 
   /// A reader should return once this is false.
   bool wants_more() const { return wanted_ > 0 && !batch_.full(); }
@@ -65,6 +71,13 @@ class SourceOutput {
     --wanted_;
   }
 
+  /// Promises that no later record of this split has this time or an earlier one. The split's watermark is the higher
+  /// of this and what the job's strategy makes.
+  void emit_watermark(Timestamp watermark) {
+    watermarks_.push_back({batch_.size(), watermark});
+    --wanted_;
+  }
+
   /// Stops the job or keeps the row aside, as the job's options say.
   void reject(const BadRecord& record) {
     reject_(record);
@@ -74,6 +87,7 @@ class SourceOutput {
  private:
   TypedBatch<T>& batch_;
   const std::function<void(const BadRecord&)>& reject_;
+  std::vector<Mark>& watermarks_;
   SplitId split_;
   std::int64_t wanted_;
 };

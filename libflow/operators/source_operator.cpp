@@ -19,7 +19,9 @@ SourceOperator::SourceOperator(const OperatorSetup& setup, std::shared_ptr<const
       source_(std::move(source)),
       traits_(source_->traits()),
       time_(std::move(time)),
-      reject_([this](const BadRecord& record) { reject(record); }) {}
+      reject_([this](const BadRecord& record) { reject(record); }) {
+  if (time_ && time_->settings.aligned(context_.options)) alignment_.emplace(time_->settings.alignment->drift);
+}
 
 void SourceOperator::start(TaskLink& link) {
   link_ = &link;
@@ -27,39 +29,28 @@ void SourceOperator::start(TaskLink& link) {
     link.report(
         SplitsDiscovered{context_.task, traits_.order, discover_splits(*source_, time_, context_, outputs_[0])});
   }
-  request_split_if_wanted();
+  if (wants_split()) request_split();
 }
 
-void SourceOperator::assign(NextInputSplit next) {
+void SourceOperator::assign(const NextInputSplit& next) {
   open_ = true;
   asking_ = false;
   pending_floor_ = next.pending_floor;
   if (!next.split) return;
-  auto stamper = time_ ? time_->make_stamper({context_, outputs_, counters_}) : nullptr;
-  if (stamper && stamper->periodic()) {
+  if (splits_.emplace_back(*next.split, *source_, time_, OperatorSetup{context_, outputs_, counters_}).periodic()) {
     next_periodic_ = std::min(next_periodic_, context_.environment.clock.now() + time_->settings.interval);
   }
-  splits_.push_back(
-      {next.split->id, source_->open_any(next.split->description, context_), std::move(stamper), next.split->floor});
+}
+
+void SourceOperator::set_group_watermark(Timestamp lowest_of_others) {
+  if (alignment_) alignment_->set_lowest_of_others(lowest_of_others);
 }
 
 Progress SourceOperator::read(std::uint32_t wanted) {
-  if (splits_.empty() && !pending_floor_ && !asking_) return Progress::done;
-  request_split_if_wanted();
-  // Splits that are read side by side start together, or the first would be read with the others holding time back.
-  if (asking_ && (splits_.empty() || traits_.order == SplitOrder::side_by_side)) return Progress::waiting;
-
-  const Timestamp now = context_.environment.clock.now();
-  call_periodic_generators(now);
-  const auto split = next_to_read(now);
-  if (split == splits_.end()) {
-    rest(now);
-    return Progress::waiting;
-  }
   alarm_ = Timestamp::max();
-  read_split(split, wanted, now);
-  update_time();
-  return Progress::more;
+  const Progress progress = read_next(wanted);
+  if (alignment_) report_to_group(progress);
+  return progress;
 }
 
 void SourceOperator::wake() {
@@ -71,10 +62,36 @@ void SourceOperator::commit(CheckpointId) {
   ended_.clear();
 }
 
-void SourceOperator::request_split_if_wanted() {
-  if (asking_ || !pending_floor_) return;
-  const bool has_work = std::ranges::any_of(splits_, [](const HeldSplit& split) { return !split.empty_since; });
-  if (traits_.order == SplitOrder::in_turn && has_work) return;
+Progress SourceOperator::read_next(std::uint32_t wanted) {
+  if (splits_.empty() && !pending_floor_ && !asking_) return Progress::done;
+  const Timestamp now = context_.environment.clock.now();
+  call_periodic_generators(now);
+  if (alignment_) pause_splits_that_are_ahead();
+  if (wants_split()) request_split();
+  // Splits that are read side by side start together, or the first would be read with the others holding time back.
+  if (asking_ && (splits_.empty() || traits_.order == SplitOrder::side_by_side)) return Progress::waiting;
+
+  const auto split = next_to_read(now);
+  const bool reads = split != splits_.end();
+  if (reads) {
+    read_split(split, wanted, now);
+  } else {
+    rest(now);
+  }
+  update_time();
+  return reads ? Progress::more : Progress::waiting;
+}
+
+bool SourceOperator::wants_split() const {
+  if (asking_ || !pending_floor_) return false;
+  if (traits_.order == SplitOrder::side_by_side) return true;
+  const auto has_work = [](const HeldSplit& split) { return !split.paused() && !split.silence().begun(); };
+  if (std::ranges::any_of(splits_, has_work)) return false;
+  // The pending split may be the very one that the paused ones wait for.
+  return !has_paused_split() || (!crowded() && *pending_floor_ <= alignment_->limit(aligned_at()));
+}
+
+void SourceOperator::request_split() {
   asking_ = true;
   link_->report(RequestNextInputSplit{context_.task});
 }
@@ -83,73 +100,29 @@ SourceOperator::Splits::iterator SourceOperator::next_to_read(Timestamp now) {
   const bool take_turns = ++reads_ % fairness_period == 0;
   auto best = splits_.end();
   for (auto split = splits_.begin(); split != splits_.end(); ++split) {
-    if (split->rests_until > now) continue;
+    if (split->paused() || split->rests_until > now) continue;
     if (best == splits_.end() || (!take_turns && split->watermark() < best->watermark())) best = split;
   }
   return best;
 }
 
 void SourceOperator::read_split(Splits::iterator split, std::uint32_t wanted, Timestamp now) {
-  Batch& records = outputs_[0];
-  const std::uint32_t from = records.size();
-  const std::uint64_t read_before = counters_.records_in;
-  const ReadStatus status = split->reader->serve({records, split->id, wanted, reject_});
-  counters_.records_in += records.size() - from;
-  if (split->stamper) split->stamper->stamp(from, held_at(&*split));
-
+  const ReadStatus status = split->read(wanted, reject_, held_at(&*split), now);
   if (status == ReadStatus::ended) {
-    ended_.push_back(split->reader->position());
+    ended_.push_back(split->position());
     splits_.erase(split);
-  } else {
-    note_emptiness(*split, counters_.records_in > read_before, status, now);
-    splits_.splice(splits_.end(), splits_, split);
+    return;
   }
-}
-
-// Only a read that finds nothing can make a split idle, so a backlog behind a stalled sink never does.
-void SourceOperator::note_emptiness(HeldSplit& split, bool got_records, ReadStatus status, Timestamp now) {
-  if (got_records) split.empty_since.reset();
-  if (status == ReadStatus::empty) {
-    split.empty_since = split.empty_since.value_or(now);
-    split.rests_until = now + traits_.poll_interval;
-  }
-  const auto timeout = time_ ? time_->settings.idle_after : std::nullopt;
-  split.idle = timeout && split.empty_since && now - *split.empty_since >= *timeout;
-}
-
-void SourceOperator::call_periodic_generators(Timestamp now) {
-  if (now < next_periodic_) return;
-  next_periodic_ = now + time_->settings.interval;
-  for (HeldSplit& split : splits_) {
-    if (!split.idle) split.stamper->on_periodic(held_at(&split));
-  }
-}
-
-void SourceOperator::update_time() {
-  if (splits_.empty() && !pending_floor_) return;
-  idle_ = !pending_floor_ && std::ranges::all_of(splits_, &HeldSplit::idle);
-  // As in the valve: when all splits are idle, none of them holds the others' last records back.
-  const Timestamp watermark =
-      idle_ ? std::ranges::max_element(splits_, {}, &HeldSplit::watermark)->watermark() : held_at(nullptr);
-  outputs_.mark_main(outputs_[0].size(), watermark);
-}
-
-Timestamp SourceOperator::held_at(const HeldSplit* except) const {
-  Timestamp lowest = pending_floor_.value_or(Timestamp::max());
-  for (const HeldSplit& split : splits_) {
-    if (&split != except && !split.idle) lowest = std::min(lowest, split.watermark());
-  }
-  return lowest;
+  if (status == ReadStatus::empty) split->rests_until = now + traits_.poll_interval;
+  splits_.splice(splits_.end(), splits_, split);
 }
 
 void SourceOperator::rest(Timestamp now) {
-  alarm_ = std::min(next_periodic_, now + traits_.poll_interval);
   for (HeldSplit& split : splits_) {
     // Whatever causes the next step, all splits get a look.
     split.rests_until = Timestamp::min();
-    if (time_ && time_->settings.idle_after && split.empty_since && !split.idle) {
-      alarm_ = std::min(alarm_, *split.empty_since + *time_->settings.idle_after);
-    }
+    if (split.paused()) continue;
+    alarm_ = std::min({alarm_, next_periodic_, now + traits_.poll_interval, split.silence().next_look()});
   }
 }
 
@@ -161,6 +134,58 @@ void SourceOperator::reject(const BadRecord& record) {
   if (counters_.rejected++ == 0) context_.warn("rejected " + to_string(record));
   ++counters_.records_in;
   typed<BadRecord>(outputs_[1]).push(record, Timestamp::min(), Origin());
+}
+
+void SourceOperator::call_periodic_generators(Timestamp now) {
+  if (now < next_periodic_) return;
+  next_periodic_ = now + time_->settings.interval;
+  for (HeldSplit& split : splits_) {
+    if (!split.idle() && !split.paused()) split.on_periodic(held_at(&split));
+  }
+}
+
+void SourceOperator::update_time() {
+  if (splits_.empty() && !pending_floor_) return;
+  const bool all_idle = !pending_floor_ && std::ranges::all_of(splits_, &HeldSplit::idle);
+  // As in the valve: when all splits are idle, none of them holds the others' last records back.
+  const Timestamp watermark =
+      all_idle ? std::ranges::max_element(splits_, {}, &HeldSplit::watermark)->watermark() : held_at(nullptr);
+  // An idle channel's watermarks are ignored, so one that the clock has moved takes a moment of activity.
+  idle_ = all_idle && (!idle_ || watermark <= outputs_.watermark());
+  outputs_.mark_main(outputs_[0].size(), watermark);
+}
+
+Timestamp SourceOperator::lowest_active(const HeldSplit* except) const {
+  Timestamp lowest = Timestamp::max();
+  for (const HeldSplit& split : splits_) {
+    if (&split != except && !split.idle()) lowest = std::min(lowest, split.watermark());
+  }
+  return lowest;
+}
+
+Timestamp SourceOperator::held_at(const HeldSplit* except) const {
+  return std::min(lowest_active(except), pending_floor_.value_or(Timestamp::max()));
+}
+
+void SourceOperator::pause_splits_that_are_ahead() {
+  const Timestamp limit = alignment_->limit(aligned_at());
+  for (HeldSplit& split : splits_) split.align_to(limit);
+}
+
+void SourceOperator::report_to_group(Progress progress) {
+  const Timestamp watermark = aligned_at();
+  if (alignment_->take_report(watermark, progress == Progress::waiting && has_paused_split())) {
+    link_->report(ReportWatermark{context_.task, watermark});
+  }
+}
+
+// To wait for a split that this reader will not open would be to wait forever.
+Timestamp SourceOperator::aligned_at() const { return crowded() ? lowest_active(nullptr) : held_at(nullptr); }
+
+bool SourceOperator::has_paused_split() const { return std::ranges::any_of(splits_, &HeldSplit::paused); }
+
+bool SourceOperator::crowded() const {
+  return traits_.order == SplitOrder::in_turn && splits_.size() >= most_aligned_splits;
 }
 
 }  // namespace flow

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <functional>
 #include <list>
 #include <memory>
 #include <optional>
+#include <vector>
 
-#include "libflow/connectors/source.hpp"
+#include "libflow/operators/held_split.hpp"
 #include "libflow/runtime/operator.hpp"
 #include "libflow/runtime/task_link.hpp"
-#include "libflow/time/stamper.hpp"
 
 namespace flow {
 
@@ -16,12 +15,16 @@ namespace flow {
 /// Port 1 takes the rejected rows.
 class SourceOperator final : public Operator {
  public:
+  /// Alignment opens no more splits than this for one reader. Where more overlap in time, it lets the open ones run on.
+  static constexpr std::size_t most_aligned_splits = 32;
+
   SourceOperator(const OperatorSetup& setup, std::shared_ptr<const AnySource> source,
                  std::optional<TimeAssignment> time);
 
   void start(TaskLink& link);
-  void assign(NextInputSplit next);
+  void assign(const NextInputSplit& next);
   void set_pending_floor(std::optional<Timestamp> floor) { pending_floor_ = floor; }
+  void set_group_watermark(Timestamp lowest_of_others);
   /// Whether it has learned if there is anything for it to read.
   bool open() const { return open_; }
 
@@ -35,37 +38,34 @@ class SourceOperator final : public Operator {
   void commit(CheckpointId checkpoint) override;
 
  private:
-  struct HeldSplit {
-    SplitId id{};
-    std::unique_ptr<AnySplitReader> reader;
-    /// Null in a source without timestamps.
-    std::unique_ptr<Stamper> stamper;
-    Timestamp floor;
-    /// When the split was first found empty, if it has been so ever since.
-    std::optional<Timestamp> empty_since = {};
-    /// An empty split is left alone until then, while others have records.
-    Timestamp rests_until = Timestamp::min();
-    bool idle = false;
-
-    Timestamp watermark() const { return stamper ? std::max(floor, stamper->watermark()) : floor; }
-  };
   using Splits = std::list<HeldSplit>;
 
-  void request_split_if_wanted();
+  Progress read_next(std::uint32_t wanted);
+  bool wants_split() const;
+  void request_split();
   Splits::iterator next_to_read(Timestamp now);
   void read_split(Splits::iterator split, std::uint32_t wanted, Timestamp now);
-  void note_emptiness(HeldSplit& split, bool got_records, ReadStatus status, Timestamp now);
-  void call_periodic_generators(Timestamp now);
-  void update_time();
-  /// Where the pending splits, and the active ones other than `except`, hold time.
-  Timestamp held_at(const HeldSplit* except) const;
   void rest(Timestamp now);
   void reject(const BadRecord& record);
+
+  void call_periodic_generators(Timestamp now);
+  void update_time();
+  /// Where the active splits other than `except` hold time.
+  Timestamp lowest_active(const HeldSplit* except) const;
+  /// The same with the pending splits.
+  Timestamp held_at(const HeldSplit* except) const;
+
+  void pause_splits_that_are_ahead();
+  void report_to_group(Progress progress);
+  /// The watermark that the group should wait for.
+  Timestamp aligned_at() const;
+  bool has_paused_split() const;
+  bool crowded() const;
 
   std::shared_ptr<const AnySource> source_;
   SourceTraits traits_;
   std::optional<TimeAssignment> time_;
-  std::function<void(const BadRecord&)> reject_;
+  HeldSplit::Reject reject_;
   TaskLink* link_ = nullptr;
 
   /// Least recently read first.
@@ -78,6 +78,8 @@ class SourceOperator final : public Operator {
   bool open_ = false;
   std::uint64_t reads_ = 0;
   Timestamp next_periodic_ = Timestamp::max();
+  /// Empty unless the source is aligned.
+  std::optional<ReaderAlignment> alignment_;
 };
 
 }  // namespace flow

@@ -5,28 +5,29 @@
 namespace flow {
 
 TimestampOperatorBase::TimestampOperatorBase(const OperatorSetup& setup, const TimeAssignment& time)
-    : Operator(setup), settings_(time.settings), stamper_(time.make_stamper(setup)) {
-  if (stamper_->periodic()) next_periodic_ = context_.environment.clock.now() + settings_.interval;
+    : Operator(setup), interval_(time.settings.interval), stamper_(time.make_stamper(setup)), silence_(time.settings) {
+  if (stamper_->periodic()) next_periodic_ = context_.environment.clock.now() + interval_;
   set_alarm();
 }
 
 void TimestampOperatorBase::stamp(std::uint32_t from) {
   if (outputs_[0].size() == from) return;
-  stamper_->stamp(from, Timestamp::max());
-  starved_since_.reset();
+  stamper_->stamp(from, outputs_[0].size(), Timestamp::max());
+  silence_.end();
   idle_ = false;
   set_alarm();
 }
 
 Progress TimestampOperatorBase::on_alarm(Timestamp now, bool starved) {
   if (now >= next_periodic_) {
-    next_periodic_ = now + settings_.interval;
+    next_periodic_ = now + interval_;
     if (!idle_) stamper_->on_periodic(Timestamp::max());
   }
-  // The idle clock starts only when the input has run dry, so time spent behind a stalled sink does not count.
-  if (starved && settings_.idle_after) {
-    starved_since_ = starved_since_.value_or(now);
-    idle_ = now - *starved_since_ >= *settings_.idle_after;
+  if (starved) {
+    const Timestamp watermark = silence_.observe(now, outputs_.watermark());
+    // An idle channel's watermarks are ignored, so one that the clock has moved takes a moment of activity.
+    idle_ = silence_.idle() && (!idle_ || watermark <= outputs_.watermark());
+    outputs_.mark_main(outputs_[0].size(), watermark);
   }
   set_alarm();
   if (!starved) alarm_ = std::max(alarm_, now + Duration(1));
@@ -34,9 +35,8 @@ Progress TimestampOperatorBase::on_alarm(Timestamp now, bool starved) {
 }
 
 void TimestampOperatorBase::set_alarm() {
-  alarm_ = next_periodic_;
-  if (!settings_.idle_after || idle_) return;
-  alarm_ = std::min(alarm_, starved_since_ ? *starved_since_ + *settings_.idle_after : Timestamp::min());
+  const bool due_back_in_idleness = silence_.idle() && !idle_;
+  alarm_ = due_back_in_idleness ? Timestamp::min() : std::min(next_periodic_, silence_.next_look());
 }
 
 }  // namespace flow

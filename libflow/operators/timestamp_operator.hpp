@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "libflow/runtime/replay.hpp"
+#include "libflow/time/silence.hpp"
 #include "libflow/time/stamper.hpp"
 
 namespace flow {
@@ -23,11 +23,10 @@ class TimestampOperatorBase : public Operator {
  private:
   void set_alarm();
 
-  WatermarkSettings settings_;
+  Duration interval_;
   std::unique_ptr<Stamper> stamper_;
   Timestamp next_periodic_ = Timestamp::max();
-  /// When the operator was first found without input, if it has had none since.
-  std::optional<Timestamp> starved_since_;
+  Silence silence_;
 };
 
 template <class T>

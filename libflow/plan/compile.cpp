@@ -102,6 +102,7 @@ JobVertex vertex_for(const Node& node, const Program& program) {
   if (node.source) {
     vertex.kind = VertexKind::source;
     vertex.blocking = node.source->traits().blocking;
+    vertex.alignment_group = node.alignment_group;
   } else if (node.sink) {
     vertex.kind = VertexKind::sink;
     vertex.blocking = node.sink->blocking;

@@ -68,6 +68,7 @@ struct Node {
   /// It assigns times, with no word on their disorder.
   bool needs_finite_input = false;
   std::shared_ptr<const AnySource> source = {};
+  std::optional<std::string> alignment_group = {};
   std::optional<SinkTraits> sink = {};
   /// One subtask must see all records.
   bool single = false;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "libflow/plan/program.hpp"
+#include "libflow/time/time_text.hpp"
 
 namespace flow {
 namespace {
@@ -54,6 +55,19 @@ std::string destinations(const Summary& summary, OutputRole role) {
   return text;
 }
 
+std::string describe(const std::string& name, const Wait& wait, const TimeZone& zone) {
+  // A window fires at its last millisecond, but is known by its end.
+  const Timestamp end = wait.until + Duration(1);
+  const std::string until = to_string(end.millis() % 1000 == 0 ? end : wait.until, zone);
+  if (wait.watermark == Timestamp::min()) {
+    return fmt::format("\"{}\" waits for {}; there is no watermark yet", name, until);
+  }
+  std::string watermark = to_string(wait.watermark, zone);
+  const std::string date = until.substr(0, until.find(' ') + 1);
+  if (watermark.starts_with(date)) watermark.erase(0, date.size());
+  return fmt::format("\"{}\" waits for {}; event time is at {}", name, until, watermark);
+}
+
 }  // namespace
 
 Summary summarize(const Program& program, const std::vector<Counters>& counters) {
@@ -65,6 +79,9 @@ Summary summarize(const Program& program, const std::vector<Counters>& counters)
     summary.late += counters[index].late;
     summary.rejected += counters[index].rejected;
     summary.outliers += counters[index].outliers;
+    if (const std::optional<Wait>& wait = counters[index].wait) {
+      summary.waiting.push_back({*node.name, *wait, describe(*node.name, *wait, program.options.time_zone)});
+    }
     if (node.source) summary.read += counters[index].records_in;
     if (!node.sink) continue;
     if (roles[index] == OutputRole::results) summary.written += counters[index].records_in;
@@ -102,6 +119,9 @@ std::string to_string(const Summary& summary) {
   add("late", summary.late, destinations(summary, OutputRole::late));
   add("rejected", summary.rejected, destinations(summary, OutputRole::rejected));
   if (summary.outliers > 0) add("ahead", summary.outliers, "  too far to move the watermark");
+  if (summary.status != JobStatus::failed) {
+    for (const Summary::Waiting& waiting : summary.waiting) text += "  " + waiting.text + "\n";
+  }
   return text;
 }
 
@@ -109,7 +129,8 @@ std::string progress_line(const Summary& summary) {
   std::string line = fmt::format("{:.0f} s: {} read, {} written, {} late", summary.elapsed.count(),
                                  grouped(summary.read), grouped(summary.written), grouped(summary.late));
   if (summary.rejected > 0) line += fmt::format(", {} rejected", grouped(summary.rejected));
-  return line + " (" + rate(summary) + ")";
+  line += " (" + rate(summary) + ")";
+  return summary.waiting.empty() ? line : line + "; " + summary.waiting.front().text;
 }
 
 }  // namespace flow

@@ -20,6 +20,14 @@ struct Summary {
     std::uint64_t records = 0;
   };
 
+  /// An operator with a window or a timer that event time has yet to reach.
+  struct Waiting {
+    std::string name;
+    Wait wait;
+    /// Such as `"totals" waits for 2024-05-01 12:01:00; event time is at 12:00:29.999`, in the job's time zone.
+    std::string text;
+  };
+
   std::string job;
   JobStatus status = JobStatus::created;
   std::chrono::duration<double> elapsed{};
@@ -35,6 +43,8 @@ struct Summary {
 
   /// One for each sink.
   std::vector<Output> outputs;
+  /// Upstream operators first.
+  std::vector<Waiting> waiting;
   std::vector<std::string> warnings;
 };
 

@@ -31,6 +31,7 @@ class InputGate {
 
   /// Every channel has been heard from.
   bool open() const { return open_; }
+  Timestamp watermark() const { return valve_.watermark(); }
   bool idle() const { return valve_.idle(); }
   bool ended() const { return valve_.finished(); }
 

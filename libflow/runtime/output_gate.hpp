@@ -25,6 +25,8 @@ class OutputGate {
   void ship();
   /// Sends everything, and opens the channels that have had nothing.
   void flush();
+  /// Sends everything, even what partitioners would rather hold back.
+  void release() { send_all(true); }
   void on_credit(Credit credit);
   /// The receivers may have moved on without this task.
   void distrust_watermark();

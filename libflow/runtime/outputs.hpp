@@ -36,6 +36,9 @@ class Outputs {
     return std::ranges::any_of(ports_, [](const Port& port) { return port.batch->full(); });
   }
 
+  /// The highest that has been sent.
+  Timestamp watermark() const { return watermark_; }
+
   /// Sends a watermark after the records so far, unless it would not raise time.
   void mark(Timestamp watermark) {
     if (watermark <= watermark_) return;

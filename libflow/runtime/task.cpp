@@ -14,6 +14,8 @@ constexpr auto step_time = 1ms;
 /// The longest that a part-full batch waits while its sender stays busy.
 constexpr auto linger = 2ms;
 constexpr Duration report_interval = 200ms;
+/// With fewer records than this between two reports, holding partial sums back saves nothing that matters.
+constexpr std::uint64_t few_records = 10'000;
 
 }  // namespace
 
@@ -36,8 +38,8 @@ void Task::start() {
   if (source_ != nullptr) source_->start(link_);
 }
 
-void Task::receive(NextInputSplit next) {
-  if (source_ != nullptr) source_->assign(std::move(next));
+void Task::receive(const NextInputSplit& next) {
+  if (source_ != nullptr) source_->assign(next);
 }
 
 void Task::receive(const PendingFloorRose& update) {
@@ -46,6 +48,10 @@ void Task::receive(const PendingFloorRose& update) {
 
 void Task::receive(Wake) {
   if (source_ != nullptr) source_->wake();
+}
+
+void Task::receive(const GroupWatermark& update) {
+  if (source_ != nullptr) source_->set_group_watermark(update.lowest);
 }
 
 void Task::checkpoint(CheckpointId checkpoint) {
@@ -72,7 +78,7 @@ bool Task::step() {
 
 std::optional<Timestamp> Task::alarm() const {
   Timestamp alarm = backpressured_ || drained_ ? Timestamp::max() : operator_->alarm();
-  if (counters() != reported_) alarm = std::min(alarm, next_report_);
+  if (owes_report()) alarm = std::min(alarm, next_report_);
   return alarm == Timestamp::max() ? std::nullopt : std::optional(alarm);
 }
 
@@ -80,6 +86,11 @@ Counters Task::counters() const {
   Counters counters = counters_;
   counters.records_out = output_.records_out();
   return counters;
+}
+
+Counters Task::counters_to_report() {
+  ++counters_.serial;
+  return reported_ = counters();
 }
 
 bool Task::work() {
@@ -175,14 +186,27 @@ void Task::flush(std::chrono::nanoseconds now) {
   if (!open()) return;
   operator_->flush();
   output_.flush();
+  counters_.wait = current_wait();
+  report_if_due();
   backpressured_ |= output_.backlogged();
+}
 
-  if (counters() == reported_) return;
-  const Timestamp wall_clock = context_.environment.clock.now();
-  if (wall_clock < next_report_) return;
-  reported_ = counters();
-  next_report_ = wall_clock + report_interval;
-  link_.report(ReportCounters{context_.task, reported_});
+std::optional<Wait> Task::current_wait() const {
+  const std::optional<Timestamp> until = drained_ ? std::nullopt : operator_->waiting_for();
+  // The watermark may have come, in a batch that is still being worked on.
+  if (!until || *until <= input_.watermark()) return std::nullopt;
+  return Wait{*until, input_.watermark()};
+}
+
+void Task::report_if_due() {
+  if (!owes_report()) return;
+  const Timestamp now = context_.environment.clock.now();
+  if (now < next_report_) return;
+  next_report_ = now + report_interval;
+  // A window cannot say that it waits while its only records are partial sums at their senders.
+  release_put_off_ = output_.backlogged() || counters_.records_in - reported_.records_in >= few_records;
+  if (!release_put_off_) output_.release();
+  link_.report(ReportCounters{context_.task, counters_to_report()});
 }
 
 }  // namespace flow

@@ -23,8 +23,9 @@ class Task {
 
   void receive(ChannelEvent event) { input_.receive(std::move(event)); }
   void receive(Credit credit) { output_.on_credit(std::move(credit)); }
-  void receive(NextInputSplit next);
+  void receive(const NextInputSplit& next);
   void receive(const PendingFloorRose& update);
+  void receive(const GroupWatermark& update);
   void receive(Wake);
 
   /// Takes the task's part in a checkpoint, and sends the barrier on.
@@ -41,6 +42,8 @@ class Task {
   /// All input has passed through, and `EndOfInput` has been sent.
   bool drained() const { return drained_; }
   Counters counters() const;
+  /// The same with a new serial number. The caller sends them to the JobMaster.
+  Counters counters_to_report();
 
  private:
   struct BatchInWork {
@@ -60,6 +63,9 @@ class Task {
   bool open() const { return source_ != nullptr ? source_->open() : input_.open(); }
   void announce_idleness();
   void flush(std::chrono::nanoseconds now);
+  std::optional<Wait> current_wait() const;
+  bool owes_report() const { return release_put_off_ || counters() != reported_; }
+  void report_if_due();
 
   std::shared_ptr<const Program> program_;
   TaskLink& link_;
@@ -83,6 +89,7 @@ class Task {
   std::chrono::nanoseconds last_flush_{};
   Counters reported_;
   Timestamp next_report_ = Timestamp::min();
+  bool release_put_off_ = false;
 };
 
 }  // namespace flow

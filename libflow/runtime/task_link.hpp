@@ -3,6 +3,7 @@
 #include <functional>
 #include <variant>
 
+#include "messages/alignment_messages.hpp"
 #include "messages/channel_messages.hpp"
 #include "messages/job_messages.hpp"
 #include "messages/split_messages.hpp"
@@ -10,8 +11,8 @@
 
 namespace flow {
 
-using TaskReport =
-    std::variant<SplitsDiscovered, RequestNextInputSplit, AcknowledgeCheckpoint, ReportCounters, JobWarning>;
+using TaskReport = std::variant<SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint,
+                                ReportCounters, JobWarning>;
 
 /// A task's way out: the actor that hosts it.
 class TaskLink {

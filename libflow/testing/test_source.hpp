@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <variant>
 #include <vector>
 
 #include "libflow/connectors/source.hpp"
@@ -10,7 +11,7 @@
 
 namespace flow {
 
-/// A live source that a test fills by hand, for a `TestRun` on the same thread. Copies share their records.
+/// A live source that a test fills by hand, for a `TestRun` on the same thread. Copies share their content.
 template <class T>
 class TestSource final : public Source<T> {
  public:
@@ -20,10 +21,11 @@ class TestSource final : public Source<T> {
 
   void push(T value) const { push(0, std::move(value)); }
 
-  void push(std::uint32_t partition, T value) const {
-    partitions_->at(partition).records.push_back(std::move(value));
-    partitions_->at(partition).wake();
-  }
+  void push(std::uint32_t partition, T value) const { append(partition, std::move(value)); }
+
+  /// A watermark for the partition, after its records so far. With `source_watermarks()`, there are no others.
+  void push_watermark(Timestamp watermark) const { push_watermark(0, watermark); }
+  void push_watermark(std::uint32_t partition, Timestamp watermark) const { append(partition, Promise{watermark}); }
 
   /// Ends every partition.
   void close() const {
@@ -53,11 +55,16 @@ class TestSource final : public Source<T> {
   }
 
  private:
-  /// A partition, and the index of its next record.
+  /// A partition, and the index of its next item.
   using Position = std::pair<std::uint64_t, std::uint64_t>;
 
+  struct Promise {
+    Timestamp watermark;
+  };
+  using Item = std::variant<T, Promise>;
+
   struct Partition {
-    std::vector<T> records;
+    std::vector<Item> items;
     bool closed = false;
     std::function<void()> wake = [] {};
   };
@@ -68,8 +75,14 @@ class TestSource final : public Source<T> {
 
     ReadStatus read(SourceOutput<T>& out) override {
       std::uint64_t& next = position_.second;
-      while (next < partition_.records.size() && out.wants_more()) out.emit(partition_.records[next++]);
-      if (next < partition_.records.size()) return ReadStatus::more;
+      for (; next < partition_.items.size() && out.wants_more(); ++next) {
+        if (const auto* promise = std::get_if<Promise>(&partition_.items[next])) {
+          out.emit_watermark(promise->watermark);
+        } else {
+          out.emit(std::get<T>(partition_.items[next]));
+        }
+      }
+      if (next < partition_.items.size()) return ReadStatus::more;
       return partition_.closed ? ReadStatus::ended : ReadStatus::empty;
     }
 
@@ -79,6 +92,12 @@ class TestSource final : public Source<T> {
     const Partition& partition_;
     Position position_;
   };
+
+  template <class Kind>
+  void append(std::uint32_t partition, Kind item) const {
+    partitions_->at(partition).items.emplace_back(std::in_place_type<Kind>, std::move(item));
+    partitions_->at(partition).wake();
+  }
 
   std::shared_ptr<std::vector<Partition>> partitions_;
 };

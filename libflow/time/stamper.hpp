@@ -15,8 +15,10 @@ class Stamper {
  public:
   virtual ~Stamper() = default;
 
-  /// Stamps the main output's records, from `from` on. No watermark above `ceiling` goes downstream.
-  virtual void stamp(std::uint32_t from, Timestamp ceiling) = 0;
+  /// Stamps the main output's records from `from` up to `to`. No watermark above `ceiling` goes downstream.
+  virtual void stamp(std::uint32_t from, std::uint32_t to, Timestamp ceiling) = 0;
+  /// The split's reader has emitted a watermark of its own, after the records stamped so far.
+  virtual void on_reader_watermark(Mark /*mark*/, Timestamp /*ceiling*/) {}
   virtual bool periodic() const = 0;
   virtual void on_periodic(Timestamp ceiling) = 0;
 
@@ -26,7 +28,7 @@ class Stamper {
   Timestamp watermark_ = Timestamp::min();
 };
 
-/// An `event_time(...)` strategy, with its types erased.
+/// A time strategy, with its types erased.
 struct TimeAssignment {
   WatermarkSettings settings;
   std::function<std::unique_ptr<Stamper>(const OperatorSetup&)> make_stamper;
@@ -37,38 +39,48 @@ class TypedStamper final : public Stamper {
  public:
   TypedStamper(const OperatorSetup& setup, const WatermarkSettings& settings, TimeOf time_of, Generator generator)
       : outputs_(setup.outputs),
+        clock_(setup.context.environment.clock),
         has_watermarks_(settings.active(setup.context.options)),
         guard_(settings, setup),
         time_of_(std::move(time_of)),
         generator_(std::move(generator)) {}
 
-  void stamp(std::uint32_t from, Timestamp ceiling) override {
-    if (!has_watermarks_) return stamp_each(from, [](const Record<T>&, std::uint32_t) {});
-    guard_.begin_batch();
-    stamp_each(from, [&](const Record<T>& record, std::uint32_t position) {
-      if (!guard_.trusts(record.time)) return;
-      WatermarkOutput out(watermark_, ceiling, outputs_, position + 1);
-      generator_.on_event(record.value, record.time, out);
-    });
-    guard_.end_batch();
+  void stamp(std::uint32_t from, std::uint32_t to, Timestamp ceiling) override {
+    if (from == to) return;
+    if (has_watermarks_) {
+      guard_.begin_batch();
+      stamp_each(from, to, [&](const Record<T>& record, std::uint32_t position) {
+        if (!guard_.trusts(record.time)) return;
+        WatermarkOutput out = output_at(position + 1, ceiling);
+        generator_.on_event(record.value, record.time, out);
+      });
+    } else {
+      stamp_each(from, to, [](const Record<T>&, std::uint32_t) {});
+    }
+    guard_.end_batch(outputs_[0].time_at(from));
   }
 
-  bool periodic() const override { return has_periodic && has_watermarks_; }
+  void on_reader_watermark(Mark mark, Timestamp ceiling) override {
+    if (has_watermarks_) output_at(mark.position, ceiling).emit(mark.watermark);
+  }
+
+  bool periodic() const override { return PeriodicGenerator<Generator> && has_watermarks_; }
 
   void on_periodic([[maybe_unused]] Timestamp ceiling) override {
-    if constexpr (has_periodic) {
-      WatermarkOutput out(watermark_, ceiling, outputs_, outputs_[0].size());
+    if constexpr (PeriodicGenerator<Generator>) {
+      WatermarkOutput out = output_at(outputs_[0].size(), ceiling);
       generator_.on_periodic(out);
     }
   }
 
  private:
-  static constexpr bool has_periodic =
-      requires(Generator generator, WatermarkOutput& out) { generator.on_periodic(out); };
+  WatermarkOutput output_at(std::uint32_t position, Timestamp ceiling) {
+    return {watermark_, ceiling, outputs_, position, clock_};
+  }
 
   template <class Observe>
-  void stamp_each(std::uint32_t position, Observe observe) {
-    const std::span<Record<T>> records = typed<T>(outputs_[0]).records();
+  void stamp_each(std::uint32_t position, std::uint32_t end, Observe observe) {
+    const std::span<Record<T>> records = typed<T>(outputs_[0]).records().first(end);
     try {
       for (; position < records.size(); ++position) {
         Record<T>& record = records[position];
@@ -81,6 +93,7 @@ class TypedStamper final : public Stamper {
   }
 
   Outputs& outputs_;
+  const Clock& clock_;
   bool has_watermarks_;
   TimeGuard guard_;
   TimeOf time_of_;

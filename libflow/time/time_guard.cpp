@@ -14,10 +14,16 @@ namespace {
 /// A real gap in the data looks like an outlier at first. This many records in a row settle it.
 constexpr int witnesses_of_a_gap = 3;
 
+/// Whether the time's number, in a unit with this many to a second, falls between the years 2001 and 2096.
+bool is_recent_in(Timestamp time, std::int64_t units_per_second) {
+  const std::int64_t seconds = time.millis() / units_per_second;
+  return seconds >= 1'000'000'000 && seconds < 4'000'000'000;
+}
+
 }  // namespace
 
-TimeGuard::TimeGuard(const WatermarkSettings& settings, const OperatorSetup& setup)
-    : settings_(settings), context_(setup.context), counters_(setup.counters) {}
+TimeGuard::TimeGuard(WatermarkSettings settings, const OperatorSetup& setup)
+    : settings_(std::move(settings)), context_(setup.context), counters_(setup.counters) {}
 
 void TimeGuard::begin_batch() {
   horizon_ = context_.environment.clock.now() + settings_.future_tolerance;
@@ -56,7 +62,24 @@ bool TimeGuard::confirms_jump(Timestamp time) {
   return jump_witnesses_ == witnesses_of_a_gap;
 }
 
-void TimeGuard::end_batch() {
+// The texts name no time, so that all splits together earn one warning.
+void TimeGuard::check_unit(Timestamp time) {
+  // Zero is the same in every unit, and often stands for a missing time.
+  if (unit_checked_ || time == Timestamp()) return;
+  unit_checked_ = true;
+  if (is_recent_in(time, 1)) {
+    warn(
+        "the times are in early 1970, and look like seconds that were read as milliseconds\n"
+        "  Make them with flow::Timestamp::from_seconds, or read a file with .time_format(\"epoch_seconds\").");
+  } else if (is_recent_in(time, 1'000'000) || is_recent_in(time, 1'000'000'000)) {
+    warn(
+        "the times are ages ahead, and look like microseconds or nanoseconds that were read as milliseconds\n"
+        "  Divide them first, or read a file with .time_format(\"epoch_micros\") or \"epoch_nanos\".");
+  }
+}
+
+void TimeGuard::end_batch(Timestamp first) {
+  check_unit(first);
   const TimeZone& zone = context_.options.time_zone;
   if (const auto time = std::exchange(future_to_report_, std::nullopt)) {
     const std::string ahead = to_string(*time, zone);

@@ -11,18 +11,19 @@ namespace flow {
 /// Their records still reach their windows.
 class TimeGuard {
  public:
-  TimeGuard(const WatermarkSettings& settings, const OperatorSetup& setup);
+  TimeGuard(WatermarkSettings settings, const OperatorSetup& setup);
 
   /// Reads the clock, for the records that follow.
   void begin_batch();
   bool trusts(Timestamp time) { return time <= trusted_up_to_ || examine(time); }
-  /// Tells the user of what the batch has shown.
-  void end_batch();
+  /// Tells the user of what the batch has shown. Its first time stands for all in the check of their unit.
+  void end_batch(Timestamp first);
 
  private:
   bool examine(Timestamp time);
   bool confirms_jump(Timestamp time);
   void set_trusted_limit();
+  void check_unit(Timestamp time);
   void warn(const std::string& text) const;
 
   WatermarkSettings settings_;
@@ -40,6 +41,7 @@ class TimeGuard {
 
   std::optional<Timestamp> future_to_report_;
   std::optional<Timestamp> jump_to_report_;
+  bool unit_checked_ = false;
 };
 
 }  // namespace flow

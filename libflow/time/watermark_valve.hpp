@@ -21,6 +21,7 @@ class WatermarkValve {
   /// The channel counts no more. Its end says nothing about the others' time, even if they are idle.
   std::optional<Timestamp> finish(std::size_t channel);
 
+  Timestamp watermark() const { return merged_; }
   /// No channel is active.
   bool idle() const { return active_ == 0; }
   bool finished() const { return unfinished_ == 0; }

@@ -24,7 +24,8 @@ Tasks all_tasks() { return {reader_0, reader_1, writer}; }
 JobGraph two_readers_and_a_writer() {
   return {.name = "job",
           .program = "program",
-          .vertices = {{"read", VertexKind::source, 2}, {"write", VertexKind::sink, 1}},
+          .vertices = {{.name = "read", .kind = VertexKind::source, .parallelism = 2, .alignment_group = "group"},
+                       {"write", VertexKind::sink, 1}},
           .edges = {{VertexId{0}, 0, VertexId{1}, Distribution::all_to_all}}};
 }
 
@@ -345,12 +346,35 @@ TEST_CASE_METHOD(Readers, "the first failure of a task fails the job, with its o
 
 TEST_CASE_METHOD(Cluster, "progress sums the latest counters of each operator's subtasks") {
   start_job();
-  worker.send(manager, ReportCounters{reader_0, {.records_in = 10}});
-  worker.send(manager, ReportCounters{reader_0, {.records_in = 4}});
+  worker.send(manager, ReportCounters{reader_0, {.records_in = 10, .serial = 2}});
+  worker.send(manager, ReportCounters{reader_0, {.records_in = 4, .serial = 1}});
   worker.send(manager, ReportCounters{reader_1, {.records_in = 5, .rejected = 1}});
   worker.send(manager, ReportCounters{{{job, 2}, VertexId{1}, 0}, {.records_in = 99}});
   client.send(manager, RequestJobProgress{job});
   CHECK(client.take_one<JobProgress>().counters == std::vector<Counters>{{.records_in = 15, .rejected = 1}, {}});
+}
+
+TEST_CASE_METHOD(Cluster, "a report that an update of state has overtaken is ignored, though no record came between") {
+  start_job();
+  REQUIRE(update({writer, drained, {.records_in = 3, .serial = 5}}));
+  worker.send(manager, ReportCounters{writer, {.records_in = 3, .wait = Wait(), .serial = 4}});
+  client.send(manager, RequestJobProgress{job});
+  CHECK(client.take_one<JobProgress>().counters.back() == Counters{.records_in = 3});
+}
+
+TEST_CASE_METHOD(Readers, "a reader's watermark reaches the rest of its group when it changes, unless it is stale") {
+  const Timestamp time = Timestamp::from_millis(10);
+  first.send(manager, ReportWatermark{{{job, 2}, VertexId{0}, 0}, time});
+  CHECK_FALSE(second.has_mail());
+
+  first.send(manager, ReportWatermark{reader_0, time});
+  CHECK(second.take_one<GroupWatermark>().lowest == time);
+  first.send(manager, ReportWatermark{reader_0, time});
+  CHECK_FALSE(second.has_mail());
+  CHECK_FALSE(first.has_mail());
+
+  second.send(manager, ReportWatermark{reader_1, Timestamp::max()});
+  CHECK(first.take_one<GroupWatermark>().lowest == Timestamp::max());
 }
 
 TEST_CASE_METHOD(Cluster, "a warning reaches the Client of its own job") {

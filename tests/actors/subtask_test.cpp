@@ -11,6 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+using Strategy = decltype(by_time());
+
 constexpr Attempt attempt{JobId{7}, 1};
 constexpr CheckpointId first_checkpoint{1};
 constexpr std::int64_t poison = 666;
@@ -42,8 +44,9 @@ struct Connectors {
 /// One real subtask of the job read (2 subtasks) -> middle -> next -> sink, with probes for all that it talks to.
 /// A window behind "next" makes watermarks matter.
 struct Pipeline : Connectors, Stage {
-  explicit Pipeline(const std::string& name, SplitOrder order = SplitOrder::side_by_side) {
-    const auto program = build(order);
+  explicit Pipeline(const std::string& name, SplitOrder order = SplitOrder::side_by_side,
+                    const Strategy& time = by_time().in_order()) {
+    const auto program = build(order, time);
     const JobGraph& graph = program->graph;
     const auto vertex = std::ranges::find(graph.vertices, name, &JobVertex::name) - graph.vertices.begin();
     task = {attempt, static_cast<VertexId>(vertex), 0};
@@ -58,10 +61,10 @@ struct Pipeline : Connectors, Stage {
     worker.forget_mail();
   }
 
-  std::shared_ptr<const Program> build(SplitOrder order) {
+  std::shared_ptr<const Program> build(SplitOrder order, const Strategy& time) {
     const auto check = [](const Event& event) { return event.value != poison ? true : throw Error("poisoned"); };
     Job job;
-    const auto events = job.read(OrderedSource(input, order), by_time().in_order()).name("read").parallelism(2);
+    const auto events = job.read(OrderedSource(input, order), time).name("read").parallelism(2);
     const auto passed = events.filter(check).name("middle").parallelism(1).filter(check).name("next");
     passed.write(collect(committed)).name("sink");
     sum_per_window(passed).write(discard());
@@ -107,8 +110,8 @@ struct Middle : Unopened {
 };
 
 struct Reader : Pipeline {
-  explicit Reader(SplitOrder order = SplitOrder::side_by_side)
-      : Pipeline("read", order), splits(manager.take_one<SplitsDiscovered>().splits) {}
+  explicit Reader(SplitOrder order = SplitOrder::side_by_side, const Strategy& time = by_time().in_order())
+      : Pipeline("read", order, time), splits(manager.take_one<SplitsDiscovered>().splits) {}
 
   void assign(std::size_t index, std::optional<Timestamp> pending_floor) {
     REQUIRE(manager.take_one<RequestNextInputSplit>().task == task);
@@ -120,6 +123,17 @@ struct Reader : Pipeline {
 
 struct ReaderInTurn : Reader {
   ReaderInTurn() : Reader(SplitOrder::in_turn) {}
+};
+
+/// Its one split has a record each 10 ms, and has been read up to the first.
+struct PausedReader : Reader {
+  PausedReader() : Reader(SplitOrder::side_by_side, by_time().in_order().align(10ms)) {
+    for (std::int64_t time = 10; time <= 90; time += 10) input.push({"k", time, ms(time)});
+    assign(0, std::nullopt);
+    REQUIRE(sent().back() == "records 10 @9");
+  }
+
+  Timestamp last_report() { return manager.take<ReportWatermark>().back().watermark; }
 };
 
 struct Writer : Pipeline {
@@ -289,7 +303,9 @@ TEST_CASE_METHOD(Middle, "a subtask reports its counters soon after they change,
   advance(1s);
   const auto reports = manager.take<ReportCounters>();
   REQUIRE_FALSE(reports.empty());
-  CHECK(reports.back().counters == Counters{.records_in = 3, .records_out = 3});
+  CHECK(reports.back().counters.records_in == 3);
+  CHECK(reports.back().counters.records_out == 3);
+  CHECK(reports.back().counters.serial > reports.front().counters.serial);
   advance(1min);
   CHECK_FALSE(manager.has_mail());
 }
@@ -302,6 +318,24 @@ TEST_CASE_METHOD(Reader, "a reader asks for splits while any are pending, and is
   assign(1, std::nullopt);
   CHECK(manager.take<RequestNextInputSplit>().empty());
   CHECK(sent() == Lines{"watermark min"});
+}
+
+TEST_CASE_METHOD(PausedReader, "a reader says where it paused, and reads on as far as its group's watermark allows") {
+  CHECK(last_report() == ms(9));
+  manager.send(subtask, GroupWatermark{task, ms(19)});
+  CHECK(sent() == Lines{"records 20 @19 30 @29 40 @39"});
+  CHECK(last_report() == ms(39));
+
+  input.close();
+  manager.send(subtask, GroupWatermark{task, Timestamp::max()});
+  CHECK(sent().back() == "end");
+  CHECK(last_report() == Timestamp::max());
+}
+
+TEST_CASE_METHOD(PausedReader, "a paused reader takes its part in a checkpoint") {
+  worker.send(subtask, TriggerCheckpoint{task, first_checkpoint});
+  CHECK(sent() == Lines{"barrier 1"});
+  CHECK(manager.take_one<AcknowledgeCheckpoint>().checkpoint == first_checkpoint);
 }
 
 TEST_CASE_METHOD(Reader, "a reader that gets no split ends its output") {

@@ -4,6 +4,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/events.hpp"
+#include "tests/support/watermark_trace.hpp"
 
 namespace flow::test {
 namespace {
@@ -131,6 +132,25 @@ TEST_CASE_METHOD(Reference, "TLS handshakes give the reference counts and late c
   CHECK(seen.totals.size() == answer.rows);
   CHECK(total == answer.total);
   CHECK(largest() == "2018-03-24 17:16:10 443 " + std::to_string(answer.largest));
+}
+
+template <class Row>
+std::vector<Timestamp> times_in(const std::string& path, Timestamp Row::* time) {
+  std::vector<Timestamp> times;
+  Job job;
+  job.read(files<Row>(data(path))).write(callback([&](const Row& row) { times.push_back(row.*time); }));
+  run(job);
+  return times;
+}
+
+TEST_CASE("adaptive watermarks at 99% leave at most 2% of real records behind, with under twice the delay needed") {
+  const bool phones = GENERATE(true, false);
+  const std::vector<Timestamp> times = phones ? times_in("umts-phones", &PhoneMessage::s_client_detection_time)
+                                              : times_in("tls-handshakes", &Handshake::ts);
+  const double p99_lag = phones ? 204 : 6073;
+  const WatermarkTrace trace({0.99, 0s, 1min}, times);
+  CHECK(trace.share_behind(0, times.size()) <= 0.02);
+  CHECK(trace.mean_delay(0, times.size()) < 2 * p99_lag);
 }
 
 TEST_CASE_METHOD(Reference, "Wikipedia edits give the reference sums for each channel") {

@@ -5,4 +5,5 @@
 #include <flow/flow.hpp>
 
 #include "libflow/testing/test_run.hpp"
+#include "libflow/testing/test_sink.hpp"
 #include "libflow/testing/test_source.hpp"

@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 struct Order { std::string product; std::int64_t millis; flow::Timestamp time; };
 BOOST_DESCRIBE_STRUCT(Order, (), (product, millis, time))
 struct Undescribed { int number; };
+struct Forgetful { int seen; void on_event(const Order&, flow::Timestamp, flow::WatermarkOutput&); };
 
 void build(flow::Job& job) { %s }
 """
@@ -40,6 +41,11 @@ class CompileErrors(unittest.TestCase):
     def test_a_number_is_not_an_event_time(self):
         self.assert_first_error('job.read(flow::files<Order>("in"), flow::event_time(&Order::millis));',
                                 "from_millis or from_seconds")
+
+    def test_a_watermark_generator_must_describe_its_state(self):
+        self.assert_first_error(
+            'job.read(flow::files<Order>("in"), flow::event_time(&Order::time).watermarks(Forgetful{}));',
+            "must say which of them change")
 
     def test_a_key_must_be_described(self):
         self.assert_first_error("job.read(flow::range(0, 1)).key_by([](auto) { return Undescribed{}; });",

@@ -49,6 +49,7 @@ struct Periodic {
 
   Timestamp highest = Timestamp::min();
 };
+BOOST_DESCRIBE_STRUCT(Periodic, (), (highest))
 
 TEST_CASE_METHOD(TimedJob, "files whose names are not in order of time make nothing late") {
   write_events("in/a.csv", at_each({100, 110}));

@@ -1,0 +1,52 @@
+#include "libflow/operators/held_split.hpp"
+
+#include <utility>
+
+namespace flow {
+
+HeldSplit::HeldSplit(const InputSplit& split, const AnySource& source, const std::optional<TimeAssignment>& time,
+                     const OperatorSetup& setup)
+    : id_(split.id),
+      records_(setup.outputs[0]),
+      counters_(setup.counters),
+      reader_(source.open_any(split.description, setup.context)),
+      stamper_(time ? time->make_stamper(setup) : nullptr),
+      floor_(split.floor),
+      silence_(time ? time->settings : WatermarkSettings()) {
+  if (time && time->settings.aligned(setup.context.options)) stride_.emplace(time->settings.alignment->drift);
+}
+
+ReadStatus HeldSplit::read(std::uint32_t wanted, const Reject& reject, Timestamp ceiling, Timestamp now) {
+  const std::uint32_t from = records_.size();
+  const std::uint64_t rows_before = counters_.records_in;
+  const Timestamp watermark_before = watermark();
+  if (stride_) wanted = std::min(wanted, stride_->records());
+
+  reader_watermarks_.clear();
+  const ReadStatus status = reader_->serve({records_, id_, wanted, reject, reader_watermarks_});
+  counters_.records_in += records_.size() - from;
+  if (stamper_) stamp(from, ceiling);
+
+  // Rejected rows and watermarks are signs of life too.
+  const auto items = static_cast<std::uint32_t>(counters_.records_in - rows_before + reader_watermarks_.size());
+  if (stride_) stride_->observe(items, watermark() - watermark_before);
+  if (items > 0) silence_.end();
+  if (status == ReadStatus::empty) floor_ = silence_.observe(now, watermark());
+  return status;
+}
+
+void HeldSplit::stamp(std::uint32_t from, Timestamp ceiling) {
+  for (const Mark& mark : reader_watermarks_) {
+    stamper_->stamp(std::exchange(from, mark.position), mark.position, ceiling);
+    stamper_->on_reader_watermark(mark, ceiling);
+  }
+  stamper_->stamp(from, records_.size(), ceiling);
+}
+
+void HeldSplit::align_to(Timestamp limit) {
+  // An idle split is still polled, or it could gather a backlog while time passes it by.
+  paused_ = !idle() && watermark() > limit;
+  if (paused_) silence_.end();
+}
+
+}  // namespace flow
