@@ -143,7 +143,8 @@ TEST_CASE_METHOD(Feeding, "a reader opened at another's position demands exactly
   const OperatorContext context{{}, "source", 1, options, world.host().environment, {}, [] {}};
   TypedBatch<Event> batch({});
   const std::function<void(const BadRecord&)> reject;
-  const ReadRequest two{batch, SplitId{1}, 2, reject};
+  std::vector<Mark> watermarks;
+  const ReadRequest two{batch, SplitId{1}, 2, reject, watermarks};
 
   const auto first = source.open(source.list_splits(context).at(0), context);
   CHECK(first->serve(two) == ReadStatus::empty);
