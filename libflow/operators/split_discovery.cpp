@@ -30,7 +30,9 @@ Timestamp probe_floor(const AnySource& source, const InputSplit& split, const st
       outputs[0].clear();
       status = probe.read(1, skip, Timestamp::max(), context.environment.clock.now());
       if (probe.periodic()) probe.on_periodic(Timestamp::max());
-      if (outputs[0].size() > 0) earliest = std::min(earliest, outputs[0].time_at(0));
+      for (std::uint32_t position = 0; position < outputs[0].size(); ++position) {
+        earliest = std::min(earliest, outputs[0].time_at(position));
+      }
       if (probe.watermark() != Timestamp::min()) break;
     }
   } catch (const RecordError&) {
