@@ -38,4 +38,30 @@ auto collected_by() {
 template <class Function, class Given>
 using CollectedBy = typename decltype(function_traits::collected_by<Function, Given>())::type;
 
+/// Calls a function that either returns one result or takes a collector last, in one way.
+template <class Result, class Function, bool Returns>
+struct Emitting {
+  using Item = Result;
+
+  Function function;
+
+  template <class... Arguments>
+  void operator()(auto& out, Arguments&&... arguments) {
+    if constexpr (Returns) {
+      out.emit(Item(function(std::forward<Arguments>(arguments)...)));
+    } else {
+      function(std::forward<Arguments>(arguments)..., out);
+    }
+  }
+};
+
+template <class Given, class... Parameters, class Function>
+auto emitting(Function function) {
+  if constexpr (std::invocable<Function&, Parameters...>) {
+    return Emitting<Owned<std::invoke_result_t<Function&, Parameters...>>, Function, true>{std::move(function)};
+  } else {
+    return Emitting<CollectedBy<Function, Given>, Function, false>{std::move(function)};
+  }
+}
+
 }  // namespace flow

@@ -27,6 +27,15 @@ template <class T>
 using TimedStream = Stream<T, Timed>;
 template <class T, class Time, class KeyOf>
 class KeyedStream;
+template <class Rule, class Rules, class Update>
+struct BroadcastRules;
+template <class Main, class Rule, class Rules, class Update>
+class StreamWithRules;
+
+/// The key of a stream whose records all go to one subtask.
+struct NoKey {
+  std::monostate operator()(const auto&) const { return {}; }
+};
 
 /// A sink in a job.
 class SinkHandle {
@@ -55,6 +64,7 @@ template <class T, class Time>
 class Stream {
  public:
   using Value = T;
+  using Clock = Time;
 
   explicit Stream(StreamHandle handle) : handle_(std::move(handle)) {}
 
@@ -139,11 +149,34 @@ class Stream {
     return {shuffled(Routing::partitioned, by_key<T>(key_of)), key_of};
   }
 
+  /// Windows over all records together, in one subtask. `windows` is as for `KeyedStream::window`.
+  template <class Windows>
+  auto window_all(Windows windows) const {
+    return key_by(NoKey()).window(std::move(windows));
+  }
+
+  auto count_window_all(std::uint64_t size) const { return key_by(NoKey()).count_window(size); }
+  auto count_window_all(std::uint64_t size, std::uint64_t slide) const {
+    return key_by(NoKey()).count_window(size, slide);
+  }
+
   /// Deals the records out to the next operator's subtasks in turn.
   Stream rebalance() const { return Stream(shuffled(Routing::partitioned, round_robin<T>())); }
 
   /// Sends every record to each of the next operator's subtasks.
   Stream broadcast() const { return Stream(shuffled(Routing::broadcast, nullptr)); }
+
+  /// Makes this a stream of rules for `connect`: each subtask there starts with `initial`, and calls
+  /// `update(rule, rules)` for every record. Its event time holds nothing back.
+  template <class Rules, std::invocable<const T&, Rules&> Update>
+  BroadcastRules<T, Rules, Update> broadcast(Rules initial, Update update) const {
+    return {Stream<T>(handle_), std::move(initial), std::move(update)};
+  }
+
+  template <class Rule, class Rules, class Update>
+  StreamWithRules<Stream, Rule, Rules, Update> connect(BroadcastRules<Rule, Rules, Update> rules) const {
+    return {*this, std::move(rules)};
+  }
 
   /// Sends each record to subtask `choose(record, subtasks)` of the next operator.
   template <std::invocable<const T&, std::uint32_t> Choose>

@@ -1,57 +1,75 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <utility>
 
 #include "libflow/api/late_output.hpp"
+#include "libflow/windows/both_sides.hpp"
 #include "libflow/windows/slice_window_operator.hpp"
+#include "libflow/windows/window_content.hpp"
+#include "libflow/windows/window_operator.hpp"
 
 namespace flow {
 
 /// A keyed stream in windows, before it is said what to compute. Each setter returns a changed copy.
-template <class T, class KeyOf>
+template <class T, class KeyOf, class Assigner, class Trigger = EndTrigger, bool Evicts = false>
 class WindowedStream {
   using Key = KeyType<KeyOf, T>;
+  static constexpr bool in_event_time = Assigner::clock == WindowClock::event_time;
 
  public:
-  WindowedStream(TimedStream<T> input, KeyOf key_of, std::shared_ptr<const WindowGrid> grid)
-      : input_(std::move(input)), key_of_(std::move(key_of)), grid_(std::move(grid)) {}
+  WindowedStream(Stream<T> input, KeyOf key_of, Assigner assigner, Trigger trigger = {}, Lateness lateness = {},
+                 Evictors<T> evictors = {})
+      : input_(std::move(input)),
+        key_of_(std::move(key_of)),
+        assigner_(std::move(assigner)),
+        trigger_(std::move(trigger)),
+        lateness_(lateness),
+        evictors_(std::move(evictors)) {}
 
-  /// Keeps a window this long after it has fired. Each record that then arrives fires it again, as a new revision.
+  /// Keeps a window this long after its end. Each record that then arrives fires it again, as a new revision.
   [[nodiscard]] WindowedStream allowed_lateness(Duration lateness) const {
-    WindowedStream changed = *this;
-    changed.lateness_.allowed = require_at_least(Duration(0), lateness, "allowed_lateness");
-    return changed;
+    return with_lateness({require_at_least(Duration(0), lateness, "allowed_lateness"), lateness_.final_only});
   }
 
   /// Fires each window only once, when its allowed lateness has passed.
-  [[nodiscard]] WindowedStream final_only() const {
-    WindowedStream changed = *this;
-    changed.lateness_.final_only = true;
-    return changed;
+  [[nodiscard]] WindowedStream final_only() const { return with_lateness({lateness_.allowed, true}); }
+
+  /// Says when windows fire, in place of `at_end()`: `every(...)`, `every_count(...)`, `purging(...)` or your own.
+  template <class Other>
+  [[nodiscard]] WindowedStream<T, KeyOf, Assigner, Other, Evicts> trigger(Other trigger) const {
+    static_assert(
+        TriggerOf<Other, T>,
+        "flow: a trigger needs flow::TriggerAction on_record(const Record&, flow::Timestamp, flow::TriggerContext&)");
+    static_assert(Serializable<Other>,
+                  "flow: a trigger's state must be serializable. List the members that change in "
+                  "BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
+    return {input_, key_of_, assigner_, std::move(trigger), lateness_, evictors_};
+  }
+
+  /// Removes records before each firing: `keep_last(...)`, `keep_recent(...)` or your own `Evictor`.
+  /// The window then keeps its records rather than an accumulator.
+  [[nodiscard]] WindowedStream<T, KeyOf, Assigner, Trigger, true> evict(Evictor<T> evictor) const {
+    return {input_, key_of_, assigner_, trigger_, lateness_, {std::move(evictor), evictors_.after_firing}};
+  }
+
+  /// The same after each firing.
+  [[nodiscard]] WindowedStream<T, KeyOf, Assigner, Trigger, true> evict_after(Evictor<T> evictor) const {
+    return {input_, key_of_, assigner_, trigger_, lateness_, {evictors_.before_firing, std::move(evictor)}};
   }
 
   /// A `WindowResult` for each key and window. With several aggregates, its value is a tuple.
   template <class... Aggregate>
   auto aggregate(Aggregate... aggregate) const {
-    static_assert(sizeof...(Aggregate) > 0 && (AggregateOf<Aggregate, T> && ...),
-                  "flow: aggregate takes flow::count(), sum(...), min(...), max(...), mean(...) or accumulate<Type>()");
-    const auto as_is = [](const Key&, const Window&, const auto& result) { return result; };
-    if constexpr (sizeof...(Aggregate) == 1) {
-      return results(std::move(aggregate)..., as_is);
-    } else {
-      return results(aggregates::Several<Aggregate...>{{std::move(aggregate)...}}, as_is);
-    }
+    return results(all_of<T>(std::move(aggregate)...),
+                   [](const Key&, const Window&, const auto& result) { return result; });
   }
 
-  /// Folds each window's records with `function(a, b)`. Overlapping windows fold slice by slice, so the result must
-  /// not depend on how the records are grouped.
+  /// Folds each window's records with `function(a, b)`. Sliding windows and sessions fold parts and then fold those,
+  /// so the result must not depend on how the records are grouped.
   template <class Function>
   auto reduce(Function function) const {
-    static_assert(std::is_invocable_r_v<T, const Function&, T&&, const T&>,
-                  "flow: reduce needs a function that makes one record of two");
-    return aggregate(aggregates::Reduce<Function>{std::move(function)});
+    return aggregate(reducing<T>(std::move(function)));
   }
 
   /// A `WindowResult` with the value `function(key, window, records)`. All records are kept until the window expires.
@@ -75,22 +93,88 @@ class WindowedStream {
                   "flow: an accumulator must be serializable. Describe the struct with "
                   "BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
     using Item = CollectedBy<Function, Out>;
-    using WindowOperator = SliceWindowOperator<T, Item, KeyOf, Aggregate, Function>;
-    return StreamWithLate<Item, T>(input_for(aggregate).template then<Item>(
-        {.kind = "window",
-         .make_operator = operator_factory<WindowOperator>(grid_, lateness_, key_of_, aggregate, std::move(function)),
-         .ports = {late_port<T>()},
-         .time_use = TimeUse::latest_mark}));
+    Node node{.kind = "window",
+              .make_operator = operator_for<Item>(aggregate, std::move(function)),
+              .time_use = std::same_as<Trigger, EndTrigger> ? TimeUse::latest_mark : TimeUse::every_mark,
+              .single = std::same_as<KeyOf, NoKey>};
+    if constexpr (in_event_time) {
+      node.ports = {late_port<T>()};
+      return StreamWithLate<Item, T>(input_for(aggregate).template then<Item, Timed>(std::move(node)));
+    } else {
+      return input_.template then<Item>(std::move(node));
+    }
+  }
+
+  /// For connected streams: `function(left, right)` for each pair of records that share a key and a window, or
+  /// `function(left, right, collector)`.
+  template <class Out = void, class Function, class Both = T>
+  auto join(Function function) const {
+    using Left = typename decltype(Both::left)::value_type;
+    using Right = typename decltype(Both::right)::value_type;
+    auto emit = emitting<Out, const Left&, const Right&>(std::move(function));
+    return co_group<typename decltype(emit)::Item>([emit](const Key&, const Firing&, std::span<const Left> lefts,
+                                                          std::span<const Right> rights, auto& out) mutable {
+      for (const Left& left : lefts) {
+        for (const Right& right : rights) emit(out, left, right);
+      }
+    });
+  }
+
+  /// For connected streams: `function(key, firing, lefts, rights)` for each key and window, even if one side has no
+  /// records, or the same with a collector after them.
+  template <class Out = void, class Function, class Both = T>
+  auto co_group(Function function) const {
+    using Left = typename decltype(Both::left)::value_type;
+    using Right = typename decltype(Both::right)::value_type;
+    auto emit =
+        emitting<Out, const Key&, const Firing&, std::span<const Left>, std::span<const Right>>(std::move(function));
+    return process<typename decltype(emit)::Item>(
+        accumulate<BothSides<Left, Right>>(),
+        [emit](const Key& key, const Firing& firing, const auto& sides, auto& out) mutable {
+          emit(out, key, firing, sides.first, sides.second);
+        });
   }
 
  private:
+  /// Slices serve when every key's windows have the same bounds and fire at the same watermark.
+  static constexpr bool on_slices = std::same_as<Assigner, GridWindows> && std::same_as<Trigger, EndTrigger> && !Evicts;
+
+  WindowedStream with_lateness(Lateness lateness) const {
+    static_assert(in_event_time, "flow: only event-time windows have late records");
+    return {input_, key_of_, assigner_, trigger_, lateness, evictors_};
+  }
+
+  template <class Out, class Aggregate, class Emit>
+  OperatorFactory operator_for(const Aggregate& aggregate, Emit emit) const {
+    if constexpr (on_slices) {
+      return operator_factory<SliceWindowOperator<T, Out, KeyOf, Aggregate, Emit>>(assigner_.grid, lateness_, key_of_,
+                                                                                   aggregate, std::move(emit));
+    } else {
+      const auto content = content_for(aggregate);
+      return operator_factory<
+          WindowOperator<T, Out, KeyOf, Assigner, Trigger, std::remove_const_t<decltype(content)>, Emit>>(
+          assigner_, lateness_, key_of_, trigger_, content, std::move(emit));
+    }
+  }
+
   template <class Aggregate>
-  TimedStream<T> input_for([[maybe_unused]] const Aggregate& aggregate) const {
-    if constexpr (OrderBlind<Aggregate, T>) {
-      return TimedStream<T>(
-          input_.handle().routed(Routing::combined, [grid = grid_, key_of = key_of_, aggregate](auto) {
-            return std::make_unique<SliceCombiner<T, KeyOf, Aggregate>>(grid, key_of, aggregate);
-          }));
+  auto content_for(const Aggregate& aggregate) const {
+    if constexpr (Evicts) {
+      return EvictingContent<T, Aggregate>{aggregate, evictors_};
+    } else {
+      return AggregatedContent<T, Aggregate>{aggregate};
+    }
+  }
+
+  template <class Aggregate>
+  Stream<T> input_for([[maybe_unused]] const Aggregate& aggregate) const {
+    if constexpr (on_slices && OrderBlind<Aggregate, T>) {
+      const auto make_combiner = [grid = assigner_.grid, key_of = key_of_, aggregate](std::uint32_t,
+                                                                                      const Options& options) {
+        return std::make_unique<SliceCombiner<T, KeyOf, Aggregate>>(in_zone(grid, options.time_zone), key_of,
+                                                                    aggregate);
+      };
+      return Stream<T>(input_.handle().routed(Routing::combined, make_combiner));
     } else {
       return input_;
     }
@@ -107,10 +191,12 @@ class WindowedStream {
     });
   }
 
-  TimedStream<T> input_;
+  Stream<T> input_;
   KeyOf key_of_;
-  std::shared_ptr<const WindowGrid> grid_;
+  Assigner assigner_;
+  Trigger trigger_;
   Lateness lateness_;
+  Evictors<T> evictors_;
 };
 
 }  // namespace flow

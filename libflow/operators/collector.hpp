@@ -34,6 +34,9 @@ class Collector {
   Collector(Outputs& outputs, TypedBatch<T>& main, Timestamp time, Origin origin)
       : outputs_(outputs), main_(main), time_(time), origin_(origin) {}
 
+  /// The event time that what is emitted gets.
+  Timestamp time() const { return time_; }
+
   void emit(const T& value) { main_.push(value, time_, origin_); }
   void emit(T&& value) { main_.push(std::move(value), time_, origin_); }
 

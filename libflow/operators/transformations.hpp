@@ -13,7 +13,11 @@ namespace flow {
 template <class In, class Out, class Function>
 class MapOperator final : public Operator {
  public:
-  MapOperator(const OperatorSetup& setup, Function function) : Operator(setup), function_(std::move(function)) {}
+  /// Unless `holds_time`, the next operator never waits for this one's watermark.
+  MapOperator(const OperatorSetup& setup, Function function, bool holds_time = true)
+      : Operator(setup), function_(std::move(function)) {
+    idle_ = !holds_time;
+  }
 
   Progress process(Input& input) override {
     TypedBatch<Out>& out = typed<Out>(outputs_[0]);

@@ -129,7 +129,11 @@ std::vector<std::vector<TimeUse>> port_time_use(const std::vector<Node>& nodes) 
   for (std::size_t index = nodes.size(); index-- > 0;) {
     TimeUse needed = nodes[index].time_use;
     if (needed == TimeUse::replaces) continue;
-    for (const TimeUse downstream : uses[index]) needed = std::max(needed, downstream);
+    for (const TimeUse downstream : uses[index]) {
+      // Each watermark that this operator skips would change how its results and its own watermarks interleave.
+      const bool chained = nodes[index].time_use >= TimeUse::latest_mark && downstream >= TimeUse::latest_mark;
+      needed = std::max(needed, chained ? TimeUse::every_mark : downstream);
+    }
     for (const Connection& input : nodes[index].inputs) {
       TimeUse& use = uses[index_of(input.from)][input.port];
       use = std::max(use, needed);

@@ -8,6 +8,9 @@
 namespace flow {
 namespace {
 
+/// One batch in this many is simply the oldest, so that a channel whose time stands still starves none.
+constexpr std::uint64_t fairness_period = 16;
+
 InputGate::Item item_of(std::optional<Timestamp> watermark) {
   if (watermark) return *watermark;
   return InputGate::Nothing{};
@@ -39,10 +42,23 @@ bool InputGate::data_is_next() {
 }
 
 InputGate::Item InputGate::take() {
-  Arrival arrival = std::move(arrived_.front());
-  arrived_.pop_front();
+  const auto next = next_arrival();
+  Arrival arrival = std::move(*next);
+  arrived_.erase(next);
   if (!open_) open_ = block(arrival.channel);
   return std::visit([&](auto& event) { return apply(arrival.channel, event); }, arrival.event);
+}
+
+// Serving the channel that is furthest behind first holds back the senders that run ahead, whose records would only
+// pile up in state.
+std::deque<InputGate::Arrival>::iterator InputGate::next_arrival() {
+  auto next = arrived_.begin();
+  if (!std::holds_alternative<Records>(next->event) || ++batches_taken_ % fairness_period == 0) return next;
+  for (auto other = next; other != arrived_.end(); ++other) {
+    const bool behind = valve_.watermark_of(other->channel) < valve_.watermark_of(next->channel);
+    if (behind && !blocked_[other->channel]) next = other;
+  }
+  return next;
 }
 
 InputGate::Item InputGate::apply(std::size_t channel, Records& records) {

@@ -41,6 +41,7 @@ class InputGate {
     ChannelEvent event;
   };
 
+  std::deque<Arrival>::iterator next_arrival();
   Item apply(std::size_t channel, Records& records);
   Item apply(std::size_t channel, const Watermark& watermark);
   Item apply(std::size_t channel, const Idle&);
@@ -58,6 +59,7 @@ class InputGate {
   std::deque<Arrival> parked_;
   std::vector<bool> blocked_;
   std::size_t blocked_count_ = 0;
+  std::uint64_t batches_taken_ = 0;
   bool open_ = false;
 };
 

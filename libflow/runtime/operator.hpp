@@ -7,7 +7,7 @@
 
 #include "libflow/runtime/operator_context.hpp"
 #include "libflow/runtime/outputs.hpp"
-#include "messages/batch.hpp"
+#include "libflow/runtime/typed_batch.hpp"
 #include "messages/status.hpp"
 
 namespace flow {
@@ -83,6 +83,13 @@ class Operator {
   bool idle() const { return idle_; }
 
  protected:
+  /// For an operator whose port 1 takes its late records.
+  template <class T>
+  void set_aside_as_late(Record<T>&& record) {
+    ++counters_.late;
+    typed<T>(outputs_[1]).push(std::move(record));
+  }
+
   const OperatorContext& context_;
   Outputs& outputs_;
   Counters& counters_;

@@ -19,7 +19,7 @@ OutputGate::OutputGate(const Program& program, const TaskId& task, TaskLink& lin
     edge.channels = {first, last};
     edge.scratch = outputs_[edge.port].make_empty();
     if (const auto& make_partitioner = program.edges[index].make_partitioner) {
-      edge.partitioner = make_partitioner(task.subtask);
+      edge.partitioner = make_partitioner(task.subtask, program.options);
       while (edge.filling.size() < edge.channels.size()) edge.filling.push_back(edge.scratch->make_empty());
     }
     first = last;

@@ -38,8 +38,8 @@ void for_each_routed(Batch& batch, std::span<const BatchPtr> targets, OnRecord o
   });
 }
 
-/// Takes the sending subtask's index.
-using PartitionerFactory = std::function<std::unique_ptr<Partitioner>(std::uint32_t)>;
+/// Takes the sending subtask's index, and the job's options.
+using PartitionerFactory = std::function<std::unique_ptr<Partitioner>(std::uint32_t, const Options&)>;
 
 /// `choose(value, count)` returns an index below `count`.
 template <class T, class Choose>
@@ -66,7 +66,7 @@ std::unique_ptr<Partitioner> make_partitioner(Choose choose) {
 
 template <class T, class KeyOf>
 PartitionerFactory by_key(KeyOf key_of) {
-  return [key_of](std::uint32_t) {
+  return [key_of](std::uint32_t, const Options&) {
     return make_partitioner<T>([key_of](const T& value, std::uint32_t count) {
       return subtask_of(key_group_of(std::invoke(key_of, value)), count);
     });
@@ -75,7 +75,7 @@ PartitionerFactory by_key(KeyOf key_of) {
 
 template <class T>
 PartitionerFactory round_robin() {
-  return [](std::uint32_t sender) {
+  return [](std::uint32_t sender, const Options&) {
     // Each sender starts elsewhere, so that a few records from many senders spread too.
     return make_partitioner<T>([next = sender](const T&, std::uint32_t count) mutable {
       if (next >= count) next %= count;
@@ -86,7 +86,7 @@ PartitionerFactory round_robin() {
 
 template <class T, class Choose>
 PartitionerFactory by_choice(Choose choose) {
-  return [choose](std::uint32_t) {
+  return [choose](std::uint32_t, const Options&) {
     return make_partitioner<T>([choose = choose](const T& value, std::uint32_t count) mutable {
       const auto choice = choose(value, count);
       if (std::cmp_less(choice, 0) || std::cmp_greater_equal(choice, count)) {

@@ -59,9 +59,9 @@ bool same_key(const Left& left, const Right& right) {
   } else if constexpr (Optional<Left>) {
     return left && right ? same_key(*left, *right) : !left && !right;
   } else if constexpr (Composite<Left>) {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return (same_key(std::get<I>(tie_parts(left)), std::get<I>(tie_parts(right))) && ...);
-    }(std::make_index_sequence<std::tuple_size_v<PartsOf<Left>>>{});
+    return all_parts_match(left, right, [](const auto& one, const auto& other) { return same_key(one, other); });
+  } else if constexpr (std::is_empty_v<Left>) {
+    return true;
   } else {
     return left == right;
   }

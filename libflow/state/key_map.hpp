@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "libflow/state/key_hash.hpp"
+#include "libflow/state/table_allocator.hpp"
 
 namespace flow {
 
@@ -18,6 +20,13 @@ using SelectedKey = std::remove_cvref_t<std::invoke_result_t<const KeyOf&, const
 template <class KeyOf, class T>
 using KeyType =
     std::conditional_t<std::same_as<SelectedKey<KeyOf, T>, std::string_view>, std::string, SelectedKey<KeyOf, T>>;
+
+/// Looks a key up only to start loading its entry: the comparison, which would wait for the entry, prefetches it.
+template <class Key>
+struct Prefetch {
+  const Key& key;
+  std::size_t entry_bytes;
+};
 
 /// Filling one table in the order of another that has the same hash piles all keys into one corner, so tables that
 /// feed each other take different salts.
@@ -33,6 +42,12 @@ struct KeyHasher {
     return static_cast<std::size_t>(product ^ product >> 64);
   }
 
+  template <class Key>
+  std::size_t operator()(const Prefetch<Key>& probe) const {
+    return (*this)(probe.key);
+  }
+
+  static KeyHasher of(VertexId vertex) { return {scramble(index_of(vertex) + 1)}; }
   KeyHasher next() const { return {scramble(salt + 1)}; }
 };
 
@@ -43,15 +58,38 @@ struct KeyEqual {
   bool operator()(const Left& left, const Right& right) const {
     return same_key(left, right);
   }
+
+  template <class Key, class Stored>
+  bool operator()(const Prefetch<Key>& probe, const Stored& stored) const {
+    const char* entry = reinterpret_cast<const char*>(&stored);
+    for (std::size_t offset = 0; offset < probe.entry_bytes; offset += 64) __builtin_prefetch(entry + offset);
+    __builtin_prefetch(entry + probe.entry_bytes - 1);
+    // Without a side effect, the compiler drops the whole lookup.
+    asm volatile("");
+    return true;
+  }
 };
 
 template <class Key, class Value>
-using KeyMap = boost::unordered_flat_map<Key, Value, KeyHasher, KeyEqual>;
+using KeyMap = boost::unordered_flat_map<Key, Value, KeyHasher, KeyEqual, TableAllocator<std::pair<const Key, Value>>>;
+
+/// `key` may be a view of the stored type. `make_value` is called only if the key is new.
+template <class Key, class Value, class MakeValue>
+auto find_or_add(KeyMap<Key, Value>& table, const auto& key, MakeValue make_value) {
+  const auto entry = table.find(key);
+  return entry != table.end() ? entry : table.try_emplace(Key(key), make_value()).first;
+}
+
+/// Whether the table has outgrown the processor's nearer caches.
+bool is_large(const auto& table) { return table.size() > 1 << 15; }
+
+/// Starts loading a key's entry into the cache. Done for several keys in a row, the waits overlap.
+template <class Key, class Value, class View>
+void prefetch_entry(const KeyMap<Key, Value>& table, const View& key) {
+  table.find(Prefetch<View>{key, std::min<std::size_t>(sizeof(std::pair<Key, Value>), 192)});
+}
 
 /// Whether walking the table would mostly visit empty buckets.
-template <class Key, class Value>
-bool is_sparse(const KeyMap<Key, Value>& table) {
-  return table.bucket_count() > 8 * table.size() + 64;
-}
+bool is_sparse(const auto& table) { return table.bucket_count() > 8 * table.size() + 64; }
 
 }  // namespace flow

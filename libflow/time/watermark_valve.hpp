@@ -22,6 +22,7 @@ class WatermarkValve {
   std::optional<Timestamp> finish(std::size_t channel);
 
   Timestamp watermark() const { return merged_; }
+  Timestamp watermark_of(std::size_t channel) const { return channels_[channel].watermark; }
   /// No channel is active.
   bool idle() const { return active_ == 0; }
   bool finished() const { return unfinished_ == 0; }

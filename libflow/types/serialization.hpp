@@ -35,7 +35,7 @@ consteval bool is_serializable() {
       return (is_serializable<Part>() && ...);
     }(std::type_identity<PartsOf<T>>{});
   } else {
-    return FixedWidth<T> || std::same_as<T, std::string> || std::same_as<T, Decimal> || std::same_as<T, std::monostate>;
+    return FixedWidth<T> || std::same_as<T, std::string> || std::same_as<T, Decimal> || std::is_empty_v<T>;
   }
 }
 

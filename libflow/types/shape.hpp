@@ -36,7 +36,8 @@ concept Composite = Described<T> || TupleLike<T>;
 
 /// Descriptors with a `name` and a member `pointer`, in the order of the Describe line.
 template <Described T>
-using MembersOf = boost::describe::describe_members<T, boost::describe::mod_public | boost::describe::mod_inherited>;
+using MembersOf =
+    boost::describe::describe_members<T, boost::describe::mod_any_access | boost::describe::mod_inherited>;
 
 /// References to the parts of a struct or a tuple, in order.
 template <class T>
@@ -54,6 +55,15 @@ constexpr auto tie_parts(T& value) {
 template <class T, class Visit>
 constexpr void for_each_part(T& value, Visit visit) {
   std::apply([&](auto&... part) { (visit(part), ...); }, tie_parts(value));
+}
+
+template <Composite T, class Match>
+constexpr bool all_parts_match(const T& left, const T& right, Match match) {
+  const auto left_parts = tie_parts(left);
+  const auto right_parts = tie_parts(right);
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return (match(std::get<I>(left_parts), std::get<I>(right_parts)) && ...);
+  }(std::make_index_sequence<std::tuple_size_v<decltype(left_parts)>>());
 }
 
 /// The types of those parts, as a `std::tuple`.

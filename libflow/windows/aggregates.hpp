@@ -261,6 +261,25 @@ struct Count {
 
 }  // namespace aggregates
 
+/// The aggregates as one.
+template <class T, class... Aggregate>
+auto all_of(Aggregate... aggregate) {
+  static_assert(sizeof...(Aggregate) > 0 && (AggregateOf<Aggregate, T> && ...),
+                "flow: aggregate takes flow::count(), sum(...), min(...), max(...), mean(...) or accumulate<Type>()");
+  if constexpr (sizeof...(Aggregate) == 1) {
+    return std::get<0>(std::tuple(std::move(aggregate)...));
+  } else {
+    return aggregates::Several<Aggregate...>{{std::move(aggregate)...}};
+  }
+}
+
+template <class T, class Function>
+aggregates::Reduce<Function> reducing(Function function) {
+  static_assert(std::is_invocable_r_v<T, const Function&, T&&, const T&>,
+                "flow: reduce needs a function that makes one record of two");
+  return {std::move(function)};
+}
+
 inline aggregates::Count count() { return {}; }
 
 /// `value_of` is a member pointer or a function of the record; by default, the record itself. Absent optionals are
@@ -289,6 +308,9 @@ auto max(ValueOf value_of = {}) {
 /// Your own aggregate: a described struct with `add(record)`, `merge(other)` and `result()`.
 template <class Accumulator>
 aggregates::SelfAccumulating<Accumulator> accumulate() {
+  static_assert(
+      requires(Accumulator total) { total.merge(std::as_const(total)), std::as_const(total).result(); },
+      "flow: an accumulator needs add(record), merge(other) and result() const");
   return {};
 }
 

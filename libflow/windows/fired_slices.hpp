@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "libflow/state/key_map.hpp"
+#include "libflow/state/dense_key_map.hpp"
 #include "libflow/windows/lateness.hpp"
 #include "libflow/windows/window_grid.hpp"
 
@@ -15,7 +15,7 @@ namespace flow {
 template <class Key, class Accumulator>
 class FiredSlices {
  public:
-  using Table = KeyMap<Key, Accumulator>;
+  using Table = SliceTable<Key, Accumulator>;
 
   FiredSlices(const WindowGrid& grid, Lateness lateness) : grid_(grid), lateness_(lateness) {}
 
@@ -66,7 +66,7 @@ class FiredSlices {
  private:
   using Pane = std::pair<Timestamp, const Accumulator*>;
 
-  std::vector<Pane> panes_of(const Key& key, const Window& span) const {
+  std::vector<Pane> panes_of(const Key& key, const Window& span) {
     std::vector<Pane> panes;
     for (auto slice = slices_.lower_bound(span.start); slice != slices_.end() && slice->first < span.end; ++slice) {
       if (const auto entry = slice->second.find(key); entry != slice->second.end()) {

@@ -22,7 +22,9 @@ class RecentSlices {
     return &content;
   }
 
-  void forget() { slices_ = {}; }
+  /// Null if nothing is remembered.
+  Content* latest() const { return contents_[0]; }
+  void forget() { *this = {}; }
 
  private:
   std::array<Window, 2> slices_;

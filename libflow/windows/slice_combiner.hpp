@@ -36,7 +36,12 @@ class SliceCombiner final : public Partitioner {
     const bool combining = trusts_watermark_ && records_to_pass_ == 0;
     if (!combining) records_to_pass_ -= std::min<std::uint64_t>(records_to_pass_, batch.size());
     const auto pass = [&](Record<T>& record) { send(record, targets); };
+    Lookahead<T> lookahead({.batch = batch, .limit = batch.size()},
+                           recent_.latest() && is_large(recent_.latest()->table));
     const auto take = [&](Record<T>& record) {
+      lookahead.visit(record, [&](const T& value) {
+        if (const Slice* slice = recent_.find(record.time)) prefetch_entry(slice->table, std::invoke(key_of_, value));
+      });
       if (!combine(record)) [[unlikely]]
         send(record, targets);
     };
@@ -67,7 +72,9 @@ class SliceCombiner final : public Partitioner {
 
   bool combine(const Record<T>& record) {
     Slice* slice = recent_.find(record.time);
-    if (slice == nullptr && (slice = open_slice_at(record.time)) == nullptr) [[unlikely]]
+    if (slice == nullptr) [[unlikely]]
+      slice = open_slice_at(record.time);
+    if (slice == nullptr) [[unlikely]]
       return false;
     ++slice->records;
     const auto& key = std::invoke(key_of_, record.value);

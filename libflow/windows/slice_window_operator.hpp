@@ -22,25 +22,29 @@ template <class T, class Out, class KeyOf, class Aggregate, class Emit>
 class SliceWindowOperator final : public Operator {
   using Key = KeyType<KeyOf, T>;
   using Accumulator = AccumulatorOf<Aggregate, T>;
-  using Table = KeyMap<Key, Accumulator>;
+  using Table = SliceTable<Key, Accumulator>;
   using Queues = KeyMap<Key, PaneQueue<Accumulator>>;
 
  public:
-  SliceWindowOperator(const OperatorSetup& setup, std::shared_ptr<const WindowGrid> grid, Lateness lateness,
+  SliceWindowOperator(const OperatorSetup& setup, const std::shared_ptr<const WindowGrid>& grid, Lateness lateness,
                       KeyOf key_of, Aggregate aggregate, Emit emit)
       : Operator(setup),
-        grid_(std::move(grid)),
+        grid_(in_zone(grid, context_.options.time_zone)),
         lateness_(lateness),
         key_of_(std::move(key_of)),
         aggregate_(std::move(aggregate)),
         emit_(std::move(emit)),
-        hasher_{scramble(index_of(context_.task.vertex) + 1)},
+        hasher_(KeyHasher::of(context_.task.vertex)),
         queues_(0, hasher_.next()),
         fired_(*grid_, lateness) {}
 
   Progress process(Input& input) override {
     if (const BatchPtr partials = input.batch.take_partials()) merge(*partials);
-    return replay<T>(*this, input, [this](Record<T>& record) {
+    Lookahead<T> lookahead(input, recent_.latest() != nullptr && is_large(*recent_.latest()));
+    return replay<T>(*this, input, [&](Record<T>& record) {
+      lookahead.visit(record, [&](const T& value) {
+        if (Table* table = recent_.find(record.time)) prefetch_entry(*table, std::invoke(key_of_, value));
+      });
       Table* table = open_slice_at(record.time);
       if (table == nullptr) [[unlikely]] {
         take_behind_watermark(record);
@@ -65,6 +69,11 @@ class SliceWindowOperator final : public Operator {
   }
 
   Progress finish() override { return fire_until(Timestamp::max()) ? Progress::done : Progress::more; }
+
+  std::optional<Timestamp> waiting_for() const override {
+    const std::optional<Window> window = next_window();
+    return window ? std::optional(window->last() + (lateness_.allowed - lateness_.revisable_for())) : std::nullopt;
+  }
 
  private:
   /// A window whose keys are being emitted, which may take many calls.
@@ -98,8 +107,10 @@ class SliceWindowOperator final : public Operator {
       for (auto& [partial, slice, origin] : typed<Partial<Key, Accumulator>>(partials).records()) {
         Table* table = open_slice_at(slice);
         if (table == nullptr) throw Error("a partial sum arrived after its window had fired, which is a fault in flow");
-        if (const auto [entry, fresh] = table->try_emplace(std::move(partial.key), partial.total); !fresh) {
+        if (const auto entry = table->find(partial.key); entry != table->end()) {
           aggregate_.merge(entry->second, partial.total);
+        } else {
+          table->emplace(std::move(partial.key), std::move(partial.total));
         }
       }
     }
@@ -108,9 +119,7 @@ class SliceWindowOperator final : public Operator {
   [[gnu::noinline]] void take_behind_watermark(Record<T>& record) {
     const WindowGrid::Placement place = grid_->place(record.time);
     if (place.in_gap || lateness_.expired(place.last, watermark_)) {
-      if (!lateness_.is_late(record.time, watermark_)) return;
-      ++counters_.late;
-      typed<T>(outputs_[1]).push(std::move(record));
+      if (lateness_.is_late(record.time, watermark_)) set_aside_as_late(std::move(record));
       return;
     }
     const T& value = record.value;

@@ -16,7 +16,7 @@ struct Window {
   Timestamp end;
 
   /// A watermark here completes the window, and its results carry this time.
-  constexpr Timestamp last() const { return end - Duration(1); }
+  constexpr Timestamp last() const { return end == Timestamp::max() ? end : end - Duration(1); }
   constexpr bool contains(Timestamp time) const { return start <= time && time < end; }
 
   friend constexpr auto operator<=>(const Window&, const Window&) = default;

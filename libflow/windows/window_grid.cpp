@@ -13,6 +13,7 @@ namespace {
 // Within these limits no sum of a time and a few lengths overflows.
 constexpr std::int64_t furthest_millis = std::int64_t{1} << 62;
 constexpr Duration longest(std::int64_t{1} << 59);
+constexpr std::int64_t most_days = 1'000'000;
 
 Duration checked_length(Duration length, std::string_view what) {
   if (length > longest) throw Error(fmt::format("{} cannot be as long as {}", what, to_string(length)));
@@ -24,7 +25,18 @@ Duration floor_mod(Duration span, Duration period) {
   return rest < Duration(0) ? rest + period : rest;
 }
 
+void check_range(Timestamp time) {
+  if (time.millis() > furthest_millis || time.millis() < -furthest_millis) {
+    throw Error(fmt::format("the time {} ms is too far from 1970 to lie in a window", time.millis()));
+  }
+}
+
 }  // namespace
+
+std::shared_ptr<const WindowGrid> in_zone(const std::shared_ptr<const WindowGrid>& grid, const TimeZone& zone) {
+  const auto local = grid->localized(zone);
+  return local ? local : grid;
+}
 
 SlidingGrid::SlidingGrid(Duration size, Duration slide, Duration offset)
     : size_(checked_length(size, "a window's size")),
@@ -32,9 +44,7 @@ SlidingGrid::SlidingGrid(Duration size, Duration slide, Duration offset)
       offset_(floor_mod(offset, slide_)) {}
 
 WindowGrid::Placement SlidingGrid::place(Timestamp time) const {
-  if (time.millis() > furthest_millis || time.millis() < -furthest_millis) {
-    throw Error(fmt::format("the time {} ms is too far from 1970 to lie in a window", time.millis()));
-  }
+  check_range(time);
   const Window last = last_starting_by(time);
   if (size_ == slide_) return {last, last, last};
   const Window first = first_ending_after(time);
@@ -47,6 +57,45 @@ Window SlidingGrid::first_ending_after(Timestamp time) const { return last_start
 Window SlidingGrid::last_starting_by(Timestamp time) const {
   const Timestamp start = time - floor_mod(Duration(time.millis()) - offset_, slide_);
   return {start, start + size_};
+}
+
+CumulatingGrid::CumulatingGrid(std::shared_ptr<const WindowGrid> periods, Duration step)
+    : periods_(std::move(periods)), step_(checked_length(step, "a cumulating window's step")) {
+  const Window period = periods_->first_ending_after(Timestamp());
+  if (periods_->after(period).start != period.end) {
+    throw Error("cumulating windows need periods that neither overlap nor leave gaps");
+  }
+}
+
+WindowGrid::Placement CumulatingGrid::place(Timestamp time) const {
+  const Window period = periods_->place(time).first;
+  const Timestamp step_start = time - (time - period.start) % step_;
+  const Window slice{step_start, std::min(step_start + step_, period.end)};
+  return {slice, {period.start, slice.end}, period};
+}
+
+std::shared_ptr<const WindowGrid> CumulatingGrid::localized(const TimeZone& zone) const {
+  return std::make_shared<CumulatingGrid>(in_zone(periods_, zone), step_);
+}
+
+CalendarGrid::CalendarGrid(std::int64_t days, std::int64_t offset, TimeZone zone)
+    : days_(days), offset_(offset), zone_(std::move(zone)) {
+  if (days < 1 || days > most_days)
+    throw Error(fmt::format("a window must have 1 to {} days, not {}", most_days, days));
+}
+
+WindowGrid::Placement CalendarGrid::place(Timestamp time) const {
+  check_range(time);
+  const std::int64_t day = std::chrono::floor<std::chrono::days>(zone_.to_local(time)).time_since_epoch().count();
+  const std::int64_t days_in = ((day - offset_) % days_ + days_) % days_;
+  Window window{zone_.start_of_day(time, -days_in), zone_.start_of_day(time, days_ - days_in)};
+  // Where clocks go back across midnight, the old date shows again after the new day has begun.
+  if (time >= window.end) window = {window.end, zone_.start_of_day(time, 2 * days_ - days_in)};
+  return {window, window, window};
+}
+
+std::shared_ptr<const WindowGrid> CalendarGrid::localized(const TimeZone& zone) const {
+  return std::make_shared<CalendarGrid>(days_, offset_, zone);
 }
 
 }  // namespace flow

@@ -12,5 +12,8 @@
 #include "libflow/connectors/file_source.hpp"
 #include "libflow/connectors/generator_source.hpp"
 #include "libflow/connectors/print_sink.hpp"
+#include "libflow/state/list_state.hpp"
+#include "libflow/state/map_state.hpp"
+#include "libflow/state/value_state.hpp"
 #include "libflow/time/time_text.hpp"
 #include "libflow/types/decimal.hpp"

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <utility>
+
+#include "libflow/api/process.hpp"
+#include "libflow/api/two_streams.hpp"
+#include "libflow/operators/rule_logic.hpp"
+
+namespace flow {
+
+/// What `Stream::broadcast(initial, update)` gives, for `connect`.
+template <class Rule, class Rules, class Update>
+struct BroadcastRules {
+  static_assert(
+      Serializable<Rules>,
+      "flow: rules must be serializable. Describe the struct with BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
+
+  Stream<Rule> changes;
+  Rules initial;
+  Update update;
+};
+
+/// A stream, keyed or not, whose operator sees the rules that have reached it so far.
+template <class Main, class Rule, class Rules, class Update>
+class StreamWithRules {
+  using T = typename Main::Value;
+  using Time = typename Main::Clock;
+  using Both = Either<T, Rule>;
+
+ public:
+  StreamWithRules(Main main, BroadcastRules<Rule, Rules, Update> rules)
+      : main_(std::move(main)), rules_(std::move(rules)) {}
+
+  /// `function(record, rules)` gives one result, or `function(record, rules, collector)` emits any number.
+  template <class Out = void, class Function>
+  auto flat_map(Function function) const {
+    auto emit = emitting<Out, T&&, const Rules&>(std::move(function));
+    using Item = typename decltype(emit)::Item;
+    const auto apply = [emit, book = rule_book()](Both&& record, Collector<Item>& out) mutable {
+      if (!book.absorb(record)) emit(out, std::move(*record.left), std::as_const(book.rules));
+    };
+    return with_rules(as_side<Both, &Both::left>(main_, true)).template flat_map<Item>(apply);
+  }
+
+  /// As `KeyedStream::process`, with the rules before the state: `on_record(record, rules, state, context)` and
+  /// `on_timer(key, timer, rules, state, context)`.
+  template <class Out = void, class State, class OnRecord, class OnTimer = NoTimers>
+  auto process(State initial, OnRecord on_record, OnTimer on_timer = {}) const {
+    static_assert(requires { main_.key_of(); }, "flow: process needs a key. Call key_by before connect");
+    const auto key_of = [inner = main_.key_of()](const Both& record) -> decltype(auto) {
+      return std::invoke(inner, *record.left);
+    };
+    return add_process<CollectedBy<OnRecord, Out>>(
+        "process", with_rules(as_side<Both, &Both::left>(main_, true).key_by(key_of)), key_of, std::move(initial),
+        RuleLogic<Rules, Update, OnRecord, OnTimer>{rule_book(), std::move(on_record), std::move(on_timer)});
+  }
+
+ private:
+  RuleBook<Rules, Update> rule_book() const { return {rules_.initial, rules_.update}; }
+
+  Stream<Both, Time> with_rules(const Stream<Both>& records) const {
+    return Stream<Both, Time>(
+        records.union_with(as_side<Both, &Both::right>(rules_.changes, false).broadcast()).handle());
+  }
+
+  Main main_;
+  BroadcastRules<Rule, Rules, Update> rules_;
+};
+
+}  // namespace flow

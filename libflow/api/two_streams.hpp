@@ -1,0 +1,25 @@
+#pragma once
+
+#include <utility>
+
+#include "libflow/api/stream.hpp"
+#include "libflow/operators/either.hpp"
+
+namespace flow {
+
+/// The stream as one side of `Both`, an `Either`. Unless `holds_time`, the other side's watermark alone counts.
+template <class Both, auto Side, class T, class Time>
+Stream<Both> as_side(const Stream<T, Time>& stream, bool holds_time) {
+  const auto wrap = [](T&& value) {
+    Both both;
+    both.*Side = std::move(value);
+    return both;
+  };
+  const Stream<T> unrouted(stream.handle().routed(Routing::forward, round_robin<T>()));
+  return unrouted.template then<Both>(
+      {.kind = "side",
+       .make_operator = operator_factory<MapOperator<T, Both, decltype(wrap)>>(wrap, holds_time),
+       .time_use = holds_time ? TimeUse::none : TimeUse::replaces});
+}
+
+}  // namespace flow

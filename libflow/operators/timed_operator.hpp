@@ -1,0 +1,142 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "libflow/runtime/replay.hpp"
+#include "libflow/state/agenda.hpp"
+#include "libflow/state/key_map.hpp"
+#include "libflow/state/timers.hpp"
+#include "libflow/windows/lateness.hpp"
+
+namespace flow {
+
+/// The base of every operator with timers for each key: it keeps their agendas, and fires them in order of time, a
+/// batch of output at a time. A `Target` says what an entry is for, and `Derived` has:
+///
+///     KeyMap& table()                        its state, by key
+///     Timers* timers_of(const Target&)       null if the target is gone
+///     void on_due(const Target&, Timer)      something of the target's may be due; it books its next entry
+///     const Key& key_in(const Target&)
+///     void prefetch(const Record&)           the record comes soon
+template <class Derived, class Target>
+class TimedOperator : public Operator {
+ public:
+  Progress advance(Timestamp input_watermark) final {
+    clocks_.watermark = lateness_.effective(input_watermark);
+    if (agenda(TimeDomain::event).has_due(clocks_.watermark)) {
+      read_clock();
+      if (!fire(TimeDomain::event, clocks_.watermark)) return Progress::more;
+    }
+    outputs_.mark(clocks_.watermark);
+    return Progress::done;
+  }
+
+  Progress on_alarm(Timestamp, bool) final {
+    read_clock();
+    const bool done = fire(TimeDomain::processing, clocks_.now);
+    alarm_ = agenda(TimeDomain::processing).earliest().value_or(Timestamp::max());
+    return done ? Progress::done : Progress::more;
+  }
+
+  /// Processing-time timers fire too, early, since they often guard records that would otherwise be lost.
+  Progress finish() override {
+    read_clock();
+    clocks_.watermark = Timestamp::max();
+    do {
+      clocks_.closing = false;
+      if (!fire(TimeDomain::event, Timestamp::max())) return Progress::more;
+      clocks_.closing = true;
+      if (!fire(TimeDomain::processing, Timestamp::max())) return Progress::more;
+    } while (agenda(TimeDomain::event).size() > 0);
+    return Progress::done;
+  }
+
+  std::optional<Timestamp> waiting_for() const final { return agendas_.front().earliest(); }
+
+ protected:
+  /// Hands the input's records to `on_record`, and its watermarks to the timers.
+  template <class T, class OnRecord>
+  Progress take(Input& input, OnRecord on_record) {
+    read_clock();
+    const bool has_side_outputs = outputs_.size() > 1;
+    const Batch& main_output = outputs_[0];
+    Lookahead<T> lookahead(input, is_large(derived().table()));
+    return replay<T>(*this, input, [&](Record<T>& record) {
+      lookahead.visit(record, [this](const T& value) { derived().prefetch(value); });
+      on_record(record);
+      return has_side_outputs ? !outputs_.full() : !main_output.full();
+    });
+  }
+
+  /// Makes sure that `on_due` is called by the time `due`. `make_target` is called only if that takes a new entry.
+  template <class MakeTarget>
+  void book(Timers& timers, TimeDomain domain, Deadline due, MakeTarget make_target) {
+    if (!timers.book(domain, due)) return;
+    agenda(domain).add(due.time(), make_target());
+    if (domain == TimeDomain::processing) alarm_ = std::min(alarm_, due.time());
+    if (agenda(domain).size() >= next_clean_up_) [[unlikely]]
+      drop_stale_entries();
+  }
+
+  KeyHasher own_hasher() const { return KeyHasher::of(context_.task.vertex); }
+
+  TimerControl::Clocks clocks_;
+  const Lateness lateness_;
+
+ private:
+  friend Derived;
+  using Entries = Agenda<Target>;
+
+  /// How many turns a call may take that produce no output.
+  static constexpr int most_firings_in_a_call = 1 << 14;
+  static constexpr int firing_stretch = 32;
+
+  explicit TimedOperator(const OperatorSetup& setup, Lateness lateness = {}) : Operator(setup), lateness_(lateness) {}
+
+  Derived& derived() { return static_cast<Derived&>(*this); }
+  Entries& agenda(TimeDomain domain) { return agendas_[static_cast<std::size_t>(domain)]; }
+  void read_clock() { clocks_.now = std::max(clocks_.now, context_.environment.clock.now()); }
+
+  /// Returns false if it stopped before all that is due had fired.
+  [[gnu::noinline]] bool fire(TimeDomain domain, Timestamp up_to) {
+    Entries& entries = agenda(domain);
+    for (int fired = 0; entries.has_due(up_to); ++fired) {
+      if (fired == most_firings_in_a_call || outputs_.full()) return false;
+      if (fired % firing_stretch == 0 && is_large(derived().table())) prefetch_due(entries, up_to);
+      const auto [time, target] = entries.pop();
+      derived().on_due(target, {time, domain});
+    }
+    return true;
+  }
+
+  void prefetch_due(const Entries& entries, Timestamp up_to) {
+    for (int distance = 0; distance < firing_stretch; ++distance) {
+      const auto* entry = entries.upcoming(distance);
+      if (entry == nullptr || entry->time > up_to) return;
+      prefetch_entry(derived().table(), Derived::key_in(entry->payload));
+    }
+  }
+
+  // Deleted timers leave their entries behind, which could pile up if they lie far ahead.
+  [[gnu::noinline]] void drop_stale_entries() {
+    std::size_t largest = 0;
+    for (const TimeDomain domain : {TimeDomain::event, TimeDomain::processing}) {
+      if (agenda(domain).size() > 4 * derived().table().size()) {
+        agenda(domain).keep_only([&](const typename Entries::Entry& entry) {
+          const Timers* timers = derived().timers_of(entry.payload);
+          return timers != nullptr && timers->is_booked({entry.time, domain});
+        });
+      }
+      largest = std::max(largest, agenda(domain).size());
+    }
+    next_clean_up_ = 2 * largest + first_clean_up;
+  }
+
+  static constexpr std::size_t first_clean_up = 1 << 12;
+
+  std::array<Entries, 2> agendas_;
+  std::size_t next_clean_up_ = first_clean_up;
+};
+
+}  // namespace flow

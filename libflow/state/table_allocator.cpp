@@ -1,0 +1,26 @@
+#include "libflow/state/table_allocator.hpp"
+
+#include <new>
+#include <sys/mman.h>
+
+namespace flow {
+namespace {
+
+constexpr std::size_t huge_page = 2 << 20;
+constexpr std::size_t cache_line = 64;
+
+std::align_val_t alignment_for(std::size_t bytes) {
+  return std::align_val_t{bytes >= huge_page ? huge_page : cache_line};
+}
+
+}  // namespace
+
+void* allocate_table(std::size_t bytes) {
+  void* memory = ::operator new(bytes, alignment_for(bytes));
+  if (bytes >= huge_page) ::madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void free_table(void* memory, std::size_t bytes) noexcept { ::operator delete(memory, alignment_for(bytes)); }
+
+}  // namespace flow

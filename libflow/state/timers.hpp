@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <set>
+
+#include "libflow/state/deadline.hpp"
+
+namespace flow {
+
+enum class TimeDomain : std::uint8_t { event, processing };
+
+struct Timer {
+  Timestamp time;
+  TimeDomain domain = TimeDomain::event;
+
+  friend bool operator==(const Timer&, const Timer&) = default;
+};
+
+/// The timers of one key or one window, and when its operator's agenda will next look at it.
+///
+/// The agenda holds one entry for the earliest of them. Moving a timer later or deleting it touches no agenda: the
+/// entry comes due, finds nothing to fire, and is made anew. Two event-time timers need no allocation.
+class Timers {
+ public:
+  void set(Timer timer) {
+    if (timer.domain == TimeDomain::event) {
+      if (near_[0] == timer.time || near_[1] == timer.time) return;
+      if (Deadline& slot = near_[near_[0] ? 1 : 0]; !slot) {
+        slot = timer.time;
+        return;
+      }
+    }
+    set_in_rest(timer);
+  }
+
+  /// Returns whether there was such a timer.
+  bool erase(Timer timer) {
+    Deadline& slot = near_[near_[0] == timer.time ? 0 : 1];
+    if (timer.domain == TimeDomain::processing || slot != timer.time) return rest_ && erase_in_rest(timer);
+    slot = never;
+    if (rest_) shrink();
+    return true;
+  }
+
+  void clear() {
+    near_ = {};
+    if (rest_) clear_rest();
+  }
+
+  bool empty() const { return !earliest(TimeDomain::event) && !earliest(TimeDomain::processing); }
+
+  Deadline earliest(TimeDomain domain) const {
+    const Deadline first = domain == TimeDomain::event ? earlier(near_[0], near_[1]) : never;
+    return rest_ && !rest_->in(domain).empty() ? earlier(first, *rest_->in(domain).begin()) : first;
+  }
+
+  /// Notes that the owner has something due. Returns whether that takes a new agenda entry.
+  bool book(TimeDomain domain, Deadline due) {
+    if (booking(domain) <= due) return false;
+    set_booking(domain, due);
+    return true;
+  }
+
+  /// Whether this agenda entry is the one in force.
+  bool is_booked(Timer entry) const { return booking(entry.domain) == entry.time; }
+  /// The entry in force has been taken from the agenda.
+  void unbook(TimeDomain domain) { set_booking(domain, never); }
+
+ private:
+  struct Rest {
+    /// Empty while there is room among the near ones.
+    std::set<Deadline> event;
+    std::set<Deadline> processing;
+    Deadline processing_booking;
+
+    std::set<Deadline>& in(TimeDomain domain) { return domain == TimeDomain::event ? event : processing; }
+  };
+
+  Deadline booking(TimeDomain domain) const {
+    if (domain == TimeDomain::event) return event_booking_;
+    return rest_ ? rest_->processing_booking : never;
+  }
+
+  void set_booking(TimeDomain domain, Deadline due) {
+    (domain == TimeDomain::event ? event_booking_ : rest().processing_booking) = due;
+  }
+
+  void set_in_rest(Timer timer);
+  bool erase_in_rest(Timer timer);
+  void clear_rest();
+  Rest& rest();
+  void shrink();
+
+  std::array<Deadline, 2> near_;
+  Deadline event_booking_;
+  std::unique_ptr<Rest> rest_;
+};
+
+/// The clocks and timers that a process function or a trigger sees.
+class TimerControl {
+ public:
+  struct Clocks {
+    Timestamp watermark = Timestamp::min();
+    Timestamp now = Timestamp::min();
+    /// Set while the processing-time timers that outlived the input fire, so that they cannot go on for ever.
+    bool closing = false;
+  };
+
+  TimerControl(Timers& timers, const Clocks& clocks) : timers_(timers), clocks_(clocks) {}
+
+  /// `Timestamp::max()` once the input has ended.
+  Timestamp watermark() const { return clocks_.watermark; }
+  /// Processing time: the wall clock.
+  Timestamp now() const { return clocks_.now; }
+
+  /// Fires when the watermark rises to `time` or beyond. Setting the same time twice gives one timer.
+  void set_timer(Timestamp time) { timers_.set({time, TimeDomain::event}); }
+  void delete_timer(Timestamp time) { timers_.erase({time, TimeDomain::event}); }
+
+  /// Fires when the wall clock reaches `time`, or when the input ends.
+  void set_processing_timer(Timestamp time) {
+    if (!clocks_.closing) timers_.set({time, TimeDomain::processing});
+  }
+  void delete_processing_timer(Timestamp time) { timers_.erase({time, TimeDomain::processing}); }
+
+ private:
+  Timers& timers_;
+  const Clocks& clocks_;
+};
+
+}  // namespace flow
