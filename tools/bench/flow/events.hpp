@@ -30,6 +30,15 @@ struct Order {
 };
 BOOST_DESCRIBE_STRUCT(Order, (), (order_id, user_id, product_id, amount, order_time))
 
+struct Payment {
+  std::int64_t order_id = 0;
+  std::int64_t paid = 0;
+  flow::Timestamp pay_time;
+  /// A quarter of the orders are never paid.
+  bool made = false;
+};
+BOOST_DESCRIBE_STRUCT(Payment, (), (order_id, paid, pay_time, made))
+
 class Events {
  public:
   explicit Events(const Settings& settings) : seed_(settings.seed), keys_(settings.keys), rate_(settings.rate) {}
@@ -42,6 +51,14 @@ class Events {
             .product_id = scale(a & 0xFFFFFFFF, keys_),
             .amount = 1 + scale(b >> 32, 100'000),
             .order_time = time(index, b & 511)};
+  }
+
+  Payment payment(std::uint64_t index) const {
+    const std::uint64_t b = draw(2 * index + 2);
+    return {.order_id = static_cast<std::int64_t>(index),
+            .paid = order(index).amount + static_cast<std::int64_t>(b >> 11 & 255),
+            .pay_time = time(index, 2000 + (b >> 19 & 511)),
+            .made = (b >> 9 & 3) != 0};
   }
 
  private:

@@ -21,6 +21,10 @@ struct Workload {
 constexpr auto workloads = std::to_array<Workload>({
     {"tumbling", 10'000, 200'000'000, bench::tumbling},
     {"sliding", 1'000, 90'000'000, bench::sliding},
+    {"sessions", 1'000'000, 4'000'000, bench::sessions},
+    {"join", 1'000'000, 5'000'000, bench::join},
+    {"keyed-state", 1'000'000, 30'000'000, bench::keyed_state},
+    {"strings", 100'000, 30'000'000, bench::strings},
     {"csv", 10'000, 12'000'000, bench::csv},
     {"json", 10'000, 12'000'000, bench::json},
 });
@@ -34,11 +38,13 @@ std::string workload_names() {
 void print_result(const std::string& workload, const flow::Summary& summary, const bench::Checksum& checksum) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
+  // Only orders count as events, and `join` reads a payment for each.
+  const std::uint64_t events = workload == "join" ? summary.read / 2 : summary.read;
   const double seconds = summary.elapsed.count();
   fmt::print(R"({{"workload":"{}","events":{},"seconds":{:.3f},"events_per_second":{:.0f},)"
              R"("rows":{},"checksum":"{:016x}","peak_rss_mb":{}}})"
              "\n",
-             workload, summary.read, seconds, static_cast<double>(summary.read) / seconds, checksum.rows.load(),
+             workload, events, seconds, static_cast<double>(events) / seconds, checksum.rows.load(),
              checksum.sum.load(), usage.ru_maxrss / 1024);
 }
 

@@ -21,6 +21,10 @@ auto read_orders(flow::Job& job, const Settings& settings, Make make) {
 
 void tumbling(flow::Job& job, const Settings& settings, Checksum& checksum);
 void sliding(flow::Job& job, const Settings& settings, Checksum& checksum);
+void sessions(flow::Job& job, const Settings& settings, Checksum& checksum);
+void join(flow::Job& job, const Settings& settings, Checksum& checksum);
+void keyed_state(flow::Job& job, const Settings& settings, Checksum& checksum);
+void strings(flow::Job& job, const Settings& settings, Checksum& checksum);
 void csv(flow::Job& job, const Settings& settings, Checksum& checksum);
 void json(flow::Job& job, const Settings& settings, Checksum& checksum);
 
