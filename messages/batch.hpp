@@ -38,6 +38,7 @@ class Batch {
   Batch& operator=(const Batch&) = delete;
   virtual ~Batch() = default;
 
+  BatchLayout layout() const { return layout_; }
   std::uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0 && marks_.empty() && !has_partials(); }
   /// A full batch still takes records, but its writer should stop at the next chance.
@@ -74,7 +75,7 @@ class Batch {
   /// Empties the batch, and keeps its memory for the next records.
   virtual void clear() = 0;
   // `other` must have the same record type.
-  virtual void swap(Batch& other) = 0;
+  virtual void swap(Batch& other) noexcept = 0;
   virtual void copy_from(const Batch& other) = 0;
 
  protected:

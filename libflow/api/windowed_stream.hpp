@@ -5,6 +5,7 @@
 
 #include "libflow/api/late_output.hpp"
 #include "libflow/windows/both_sides.hpp"
+#include "libflow/windows/hash_join.hpp"
 #include "libflow/windows/slice_window_operator.hpp"
 #include "libflow/windows/window_content.hpp"
 #include "libflow/windows/window_operator.hpp"
@@ -112,8 +113,13 @@ class WindowedStream {
     using Left = typename decltype(Both::left)::value_type;
     using Right = typename decltype(Both::right)::value_type;
     auto emit = emitting<Out, const Left&, const Right&>(std::move(function));
-    return co_group<typename decltype(emit)::Item>([emit](const Key&, const Firing&, std::span<const Left> lefts,
-                                                          std::span<const Right> rights, auto& out) mutable {
+    using Item = typename decltype(emit)::Item;
+    if constexpr (on_slices) {
+      // A late record must fire its own key's pairs again, and not its whole group's.
+      if (lateness_.revisable_for() == Duration(0)) return join_by_groups<Item, Left, Right>(emit);
+    }
+    return co_group<Item>([emit](const Key&, const Firing&, std::span<const Left> lefts, std::span<const Right> rights,
+                                 Collector<Item>& out) mutable {
       for (const Left& left : lefts) {
         for (const Right& right : rights) emit(out, left, right);
       }
@@ -142,6 +148,18 @@ class WindowedStream {
   WindowedStream with_lateness(Lateness lateness) const {
     static_assert(in_event_time, "flow: only event-time windows have late records");
     return {input_, key_of_, assigner_, trigger_, lateness, evictors_};
+  }
+
+  template <class Out, class Left, class Right, class Emit>
+  auto join_by_groups(Emit emit) const {
+    const GroupOfKey<KeyOf> group_of{key_of_};
+    const WindowedStream<T, GroupOfKey<KeyOf>, Assigner> groups(input_.key_by(group_of), group_of, assigner_, {},
+                                                                lateness_);
+    return groups.template co_group<Out>(
+        [emit, join = HashJoin<Key, KeyOf>(key_of_)](KeyGroup, const Firing&, std::span<const Left> lefts,
+                                                     std::span<const Right> rights, Collector<Out>& out) mutable {
+          join.for_each_pair(lefts, rights, [&](const Left& left, const Right& right) { emit(out, left, right); });
+        });
   }
 
   template <class Out, class Aggregate, class Emit>

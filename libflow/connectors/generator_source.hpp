@@ -8,18 +8,18 @@
 #include <optional>
 #include <ranges>
 
+#include "libflow/api/function_traits.hpp"
 #include "libflow/connectors/source.hpp"
 #include "libflow/types/serialization.hpp"
 
 namespace flow {
 
-/// Record `i` is `make(i)`. The function must depend on `i` alone, so that the input can be read again.
-template <std::invocable<std::uint64_t> Make>
-class GeneratorSource final : public Source<std::remove_cvref_t<std::invoke_result_t<Make, std::uint64_t>>> {
-  using T = std::remove_cvref_t<std::invoke_result_t<Make, std::uint64_t>>;
-
+/// Record `i` is what `fill(i, record)` makes of a recycled record. The function must depend on `i` alone, so that
+/// the input can be read again.
+template <class T, std::invocable<std::uint64_t, T&> Fill>
+class GeneratorSource final : public Source<T> {
  public:
-  GeneratorSource(std::optional<std::uint64_t> count, Make make) : count_(count), make_(std::move(make)) {}
+  GeneratorSource(std::optional<std::uint64_t> count, Fill fill) : count_(count), fill_(std::move(fill)) {}
 
   /// Lets up to `count` subtasks work at once: split s has the `i` with `i % count == s`.
   /// The default is one split, which keeps the records in order.
@@ -57,7 +57,7 @@ class GeneratorSource final : public Source<std::remove_cvref_t<std::invoke_resu
   class Reader final : public SplitReader<T> {
    public:
     Reader(const GeneratorSource& source, std::uint64_t first, const Clock& clock)
-        : source_(source), make_(source.make_), clock_(clock), opened_(clock.elapsed()), first_(first), next_(first) {}
+        : source_(source), fill_(source.fill_), clock_(clock), opened_(clock.elapsed()), first_(first), next_(first) {}
 
     ReadStatus read(SourceOutput<T>& out) override {
       const std::uint64_t count = source_.count_.value_or(std::numeric_limits<std::int64_t>::max());
@@ -66,7 +66,10 @@ class GeneratorSource final : public Source<std::remove_cvref_t<std::invoke_resu
       // Local copies stay in registers.
       SourceOutput<T> output = out;
       std::uint64_t index = next_;
-      for (; index < end && output.wants_more(); index += stride) output.emit(make_(index));
+      for (; index < end && output.wants_more(); index += stride) {
+        fill_(index, output.slot());
+        output.emit_slot();
+      }
       next_ = index;
       if (index >= count) return ReadStatus::ended;
       return index >= end ? ReadStatus::empty : ReadStatus::more;
@@ -84,7 +87,7 @@ class GeneratorSource final : public Source<std::remove_cvref_t<std::invoke_resu
     }
 
     const GeneratorSource& source_;
-    Make make_;
+    Fill fill_;
     const Clock& clock_;
     std::chrono::nanoseconds opened_;
     std::uint64_t first_;
@@ -92,21 +95,28 @@ class GeneratorSource final : public Source<std::remove_cvref_t<std::invoke_resu
   };
 
   std::optional<std::uint64_t> count_;
-  Make make_;
+  Fill fill_;
   std::uint32_t splits_ = 1;
   std::optional<double> rate_;
 };
 
-/// `make(0)` to `make(count - 1)`.
-template <class Make>
-GeneratorSource<Make> generate(std::uint64_t count, Make make) {
-  return {count, std::move(make)};
+/// `make(0)` to `make(count - 1)`, or without end if `count` is empty. With the record type given,
+/// `make(i, record)` instead sets every field of an older record, whose strings keep their memory.
+template <class T = void, class Make>
+auto generate(std::optional<std::uint64_t> count, Make make) {
+  if constexpr (std::invocable<Make&, std::uint64_t>) {
+    using Made = std::conditional_t<std::is_void_v<T>, Owned<std::invoke_result_t<Make&, std::uint64_t>>, T>;
+    const auto fill = [make](std::uint64_t index, Made& record) mutable { record = make(index); };
+    return GeneratorSource<Made, std::remove_const_t<decltype(fill)>>(count, fill);
+  } else {
+    return GeneratorSource<T, Make>(count, std::move(make));
+  }
 }
 
 /// `make(0)`, `make(1)` and so on without end.
-template <class Make>
-GeneratorSource<Make> generate(Make make) {
-  return {std::nullopt, std::move(make)};
+template <class T = void, class Make>
+auto generate(Make make) {
+  return generate<T>(std::nullopt, std::move(make));
 }
 
 /// The integers from `first` up to but not including `end`.

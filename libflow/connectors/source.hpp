@@ -57,19 +57,15 @@ class SourceOutput {
   bool wants_more() const { return wanted_ > 0 && !batch_.full(); }
 
   void emit(T value) {
-    batch_.push(std::move(value), Timestamp::min(), Origin());
-    --wanted_;
+    slot() = std::move(value);
+    emit_slot();
   }
 
   /// An older record to fill in place, which spares allocations. `emit_slot` sends it.
   T& slot() { return batch_.slot().value; }
+  void emit_slot() { send_slot(Origin()); }
   /// `offset` is what `Source::describe` gets if an operator fails on this record.
-  void emit_slot(std::uint64_t offset) {
-    batch_.slot().time = Timestamp::min();
-    batch_.slot().origin = Origin(split_, offset);
-    batch_.commit();
-    --wanted_;
-  }
+  void emit_slot(std::uint64_t offset) { send_slot(Origin(split_, offset)); }
 
   /// Promises that no later record of this split has this time or an earlier one. The split's watermark is the higher
   /// of this and what the job's strategy makes.
@@ -85,6 +81,13 @@ class SourceOutput {
   }
 
  private:
+  void send_slot(Origin origin) {
+    batch_.slot().time = Timestamp::min();
+    batch_.slot().origin = origin;
+    batch_.commit();
+    --wanted_;
+  }
+
   TypedBatch<T>& batch_;
   const std::function<void(const BadRecord&)>& reject_;
   std::vector<Mark>& watermarks_;

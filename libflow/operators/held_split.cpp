@@ -30,6 +30,7 @@ ReadStatus HeldSplit::read(std::uint32_t wanted, const Reject& reject, Timestamp
   // Rejected rows and watermarks are signs of life too.
   const auto items = static_cast<std::uint32_t>(counters_.records_in - rows_before + reader_watermarks_.size());
   if (stride_) stride_->observe(items, watermark() - watermark_before);
+  in_the_future_ = stamper_ && stamper_->always_ahead() && (in_the_future_ || status == ReadStatus::empty);
   if (items > 0) silence_.end();
   if (status == ReadStatus::empty) floor_ = silence_.observe(now, watermark());
   return status;

@@ -31,7 +31,7 @@ class HeldSplit {
   Bytes position() const { return reader_->position(); }
   Timestamp watermark() const { return stamper_ ? std::max(floor_, stamper_->watermark()) : floor_; }
   const Silence& silence() const { return silence_; }
-  bool idle() const { return silence_.idle(); }
+  bool idle() const { return silence_.idle() || in_the_future_; }
   bool paused() const { return paused_; }
 
   /// An empty split is left alone until then, while others have records.
@@ -54,6 +54,9 @@ class HeldSplit {
   /// Empty unless the source is aligned.
   std::optional<Stride> stride_;
   bool paused_ = false;
+  /// It has been read to its present end, and has had only future times. It holds no other split back, since none can
+  /// make its records late.
+  bool in_the_future_ = false;
 };
 
 }  // namespace flow

@@ -11,6 +11,10 @@ namespace {
 /// One batch in this many is simply the oldest, so that a channel whose time stands still starves none.
 constexpr std::uint64_t fairness_period = 16;
 
+bool is_data(const ChannelEvent& event) {
+  return std::holds_alternative<Records>(event) || std::holds_alternative<Watermark>(event);
+}
+
 InputGate::Item item_of(std::optional<Timestamp> watermark) {
   if (watermark) return *watermark;
   return InputGate::Nothing{};
@@ -24,7 +28,17 @@ InputGate::InputGate(std::vector<ChannelId> channels)
 void InputGate::receive(ChannelEvent event) {
   const auto found = std::ranges::lower_bound(channels_, channel_of(event));
   if (found == channels_.end() || *found != channel_of(event)) return;
-  arrived_.push_back({static_cast<std::size_t>(found - channels_.begin()), std::move(event)});
+  const auto channel = static_cast<std::size_t>(found - channels_.begin());
+  // Watermarks need no credit, so behind a stalled operator they would pile up. Each replaces the one before it.
+  if (std::holds_alternative<Watermark>(event) && arrived_.size() > channels_.size()) {
+    const auto last =
+        std::find_if(arrived_.rbegin(), arrived_.rend(), [&](const Arrival& each) { return each.channel == channel; });
+    if (last != arrived_.rend() && std::holds_alternative<Watermark>(last->event)) {
+      last->event = std::move(event);
+      return;
+    }
+  }
+  arrived_.push_back({channel, std::move(event)});
 }
 
 bool InputGate::ready() {
@@ -35,11 +49,7 @@ bool InputGate::ready() {
   return !arrived_.empty();
 }
 
-bool InputGate::data_is_next() {
-  if (!ready()) return false;
-  const ChannelEvent& next = arrived_.front().event;
-  return std::holds_alternative<Records>(next) || std::holds_alternative<Watermark>(next);
-}
+bool InputGate::data_is_next() { return ready() && is_data(arrived_.front().event); }
 
 InputGate::Item InputGate::take() {
   const auto next = next_arrival();
@@ -58,7 +68,7 @@ std::deque<InputGate::Arrival>::iterator InputGate::next_arrival() {
     const bool behind = valve_.watermark_of(other->channel) < valve_.watermark_of(next->channel);
     if (behind && !blocked_[other->channel]) next = other;
   }
-  return next;
+  return is_data(next->event) ? next : arrived_.begin();
 }
 
 InputGate::Item InputGate::apply(std::size_t channel, Records& records) {

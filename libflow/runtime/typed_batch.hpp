@@ -87,7 +87,7 @@ class TypedBatch final : public Batch {
     restart();
   }
 
-  void swap(Batch& batch) override {
+  void swap(Batch& batch) noexcept override {
     auto& other = static_cast<TypedBatch&>(batch);
     std::swap(slots_, other.slots_);
     std::swap(marks_, other.marks_);

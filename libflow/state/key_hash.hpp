@@ -18,6 +18,9 @@ constexpr std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
+template <class Key>
+concept Text = std::convertible_to<const Key&, std::string_view>;
+
 /// Equal keys give equal digests, in every build and on every machine. Stored state depends on that: never change it.
 template <class Key>
 std::uint64_t digest(const Key& key) {
@@ -31,7 +34,7 @@ std::uint64_t digest(const Key& key) {
   } else if constexpr (std::is_floating_point_v<Key>) {
     // Adding zero turns -0 into 0.
     bits = std::isnan(key) ? 1 : std::bit_cast<std::uint64_t>(static_cast<double>(key) + 0.0);
-  } else if constexpr (std::convertible_to<const Key&, std::string_view>) {
+  } else if constexpr (Text<Key>) {
     bits = hash_text(key);
   } else if constexpr (std::same_as<Key, Timestamp>) {
     bits = digest(key.millis());
@@ -51,6 +54,16 @@ std::uint64_t digest(const Key& key) {
   return bits;
 }
 
+/// Text of any type as a view, and any other key as it is.
+template <class Key>
+decltype(auto) as_view(const Key& key) {
+  if constexpr (Text<Key>) {
+    return std::string_view(key);
+  } else {
+    return key;
+  }
+}
+
 /// Compares described structs by their members, so that a key needs no `operator==`. NaN is one key.
 template <class Left, class Right>
 bool same_key(const Left& left, const Right& right) {
@@ -63,7 +76,7 @@ bool same_key(const Left& left, const Right& right) {
   } else if constexpr (std::is_empty_v<Left>) {
     return true;
   } else {
-    return left == right;
+    return as_view(left) == as_view(right);
   }
 }
 

@@ -19,6 +19,8 @@ class Stamper {
   virtual void stamp(std::uint32_t from, std::uint32_t to, Timestamp ceiling) = 0;
   /// The split's reader has emitted a watermark of its own, after the records stamped so far.
   virtual void on_reader_watermark(Mark /*mark*/, Timestamp /*ceiling*/) {}
+  /// Whether all times have lain beyond any watermark that the guard would let through.
+  virtual bool always_ahead() const { return false; }
   virtual bool periodic() const = 0;
   virtual void on_periodic(Timestamp ceiling) = 0;
 
@@ -64,6 +66,7 @@ class TypedStamper final : public Stamper {
     if (has_watermarks_) output_at(mark.position, ceiling).emit(mark.watermark);
   }
 
+  bool always_ahead() const override { return guard_.always_ahead(); }
   bool periodic() const override { return PeriodicGenerator<Generator> && has_watermarks_; }
 
   void on_periodic([[maybe_unused]] Timestamp ceiling) override {

@@ -40,6 +40,7 @@ void TimeGuard::set_trusted_limit() {
 
 bool TimeGuard::examine(Timestamp time) {
   if (time > horizon_) {
+    ++times_ahead_;
     if (counters_.outliers++ == 0) future_to_report_ = time;
     return false;
   }
@@ -92,8 +93,9 @@ void TimeGuard::end_batch(Timestamp first) {
                       ahead, to_string(settings_.future_tolerance), now));
     } else {
       warn(
-          fmt::format("all times so far, such as {}, are ahead of this machine's clock ({}), so the watermark stands "
-                      "still\n  If they are local times, set the job's time zone, now {}, with --time-zone.",
+          fmt::format("all times so far in a split, such as {}, are ahead of this machine's clock ({}), so they move "
+                      "no watermark\n  If they are local times, set the job's time zone, now {}, with --time-zone. "
+                      "Otherwise check the producer's clock.",
                       ahead, now, zone.name()));
     }
   }

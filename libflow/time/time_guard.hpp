@@ -19,6 +19,9 @@ class TimeGuard {
   /// Tells the user of what the batch has shown. Its first time stands for all in the check of their unit.
   void end_batch(Timestamp first);
 
+  /// Whether the producer's clock seems to be fast: there have been several times, and all were in the future.
+  bool always_ahead() const { return !highest_ && times_ahead_ >= 3; }
+
  private:
   bool examine(Timestamp time);
   bool confirms_jump(Timestamp time);
@@ -31,6 +34,7 @@ class TimeGuard {
   Counters& counters_;
 
   Timestamp horizon_;
+  std::uint64_t times_ahead_ = 0;
   /// Times up to here need no closer look.
   Timestamp trusted_up_to_ = Timestamp::min();
   /// The highest trusted time that was examined.

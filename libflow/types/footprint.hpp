@@ -11,7 +11,7 @@ namespace flow {
 template <class T>
 constexpr std::size_t heap_bytes(const T& value) {
   std::size_t bytes = 0;
-  if constexpr (std::same_as<T, std::string>) {
+  if constexpr (requires { value.c_str(), value.capacity(); }) {
     bytes = value.capacity();
   } else if constexpr (Optional<T>) {
     if (value) bytes = heap_bytes(*value);

@@ -3,6 +3,8 @@
 #include <map>
 #include <memory>
 
+#include <boost/container/string.hpp>
+
 #include "libflow/runtime/partitioner.hpp"
 #include "libflow/state/key_map.hpp"
 #include "libflow/windows/aggregates.hpp"
@@ -26,7 +28,8 @@ template <class T, class KeyOf, OrderBlind<T> Aggregate>
 class SliceCombiner final : public Partitioner {
   using Key = KeyType<KeyOf, T>;
   using Accumulator = AccumulatorOf<Aggregate, T>;
-  using Table = KeyMap<Key, Accumulator>;
+  /// Boost's string holds 22 bytes in place and the standard one 15, so fewer lookups follow a pointer.
+  using Table = KeyMap<std::conditional_t<std::same_as<Key, std::string>, boost::container::string, Key>, Accumulator>;
 
  public:
   SliceCombiner(std::shared_ptr<const WindowGrid> grid, KeyOf key_of, Aggregate aggregate)
@@ -87,7 +90,7 @@ class SliceCombiner final : public Partitioner {
   }
 
   [[gnu::noinline]] void start_entry(Table& table, const auto& key, const T& value) {
-    const auto entry = table.emplace(key, aggregate_.start(value)).first;
+    const auto entry = table.emplace(typename Table::key_type(as_view(key)), aggregate_.start(value)).first;
     key_bytes_ += heap_bytes(entry->first) + heap_bytes(entry->second);
     ++entries_;
   }
@@ -117,8 +120,8 @@ class SliceCombiner final : public Partitioner {
       for (auto& [key, total] : slice.table) {
         key_bytes_ -= std::min(key_bytes_, heap_bytes(key) + heap_bytes(total));
         Batch& partials = target_for(key, targets).partials(make_batch<Partial<Key, Accumulator>>);
-        typed<Partial<Key, Accumulator>>(partials).push(Partial<Key, Accumulator>{key, std::move(total)}, start,
-                                                        Origin());
+        typed<Partial<Key, Accumulator>>(partials).push(Partial<Key, Accumulator>{Key(as_view(key)), std::move(total)},
+                                                        start, Origin());
       }
       targets.front()->count_combined(slice.records);
       retire(slice);

@@ -173,7 +173,8 @@ class SliceWindowOperator final : public Operator {
     while (!open_.empty() && open_.begin()->first < window.end) {
       auto& [slice, table] = *open_.begin();
       const bool kept = lateness_.revisable_for() > Duration(0);
-      for (auto& [key, total] : table) queues_[key].add(slice, kept ? total : std::move(total), aggregate_);
+      for (auto& entry : table)
+        queues_[entry.first].add(slice, kept ? entry.second : std::move(entry.second), aggregate_);
       close_first_slice();
     }
     if (is_sparse(queues_)) queues_.rehash(0);

@@ -131,6 +131,21 @@ TEST_CASE_METHOD(TimedJob, "a fast producer with a partition of its own is repor
   CHECK(sum_of(seen.totals) == 30);
 }
 
+TEST_CASE_METHOD(TimedJob, "a partition whose times are all in the future keeps no window from firing") {
+  const TestSource<Event> source(2);
+  count(job.read(source, by_time().in_order()));
+  TestRun run = start();
+  for (int second = 0; second < 25; ++second) {
+    source.push(0, {"fast", 1, run.now() + 8h});
+    source.push(1, {"right", 1, run.now()});
+    run.advance(1s);
+  }
+  CHECK(seen.rows() == Lines{"right [1893456000,1893456010) 10", "right [1893456010,1893456020) 10"});
+  source.close();
+  CHECK(run.finish().late == 0);
+  CHECK(sum_of(seen.totals) == 50);
+}
+
 TEST_CASE_METHOD(TimedJob, "if all times are ahead of the clock, the job says at once to set its time zone") {
   const TestSource<Event> source;
   count(job.read(source, by_time().in_order()));

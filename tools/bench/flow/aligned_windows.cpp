@@ -13,8 +13,8 @@ struct Sale {
 BOOST_DESCRIBE_STRUCT(Sale, (), (product_id, amount, order_time))
 
 auto read_sales(flow::Job& job, const Settings& settings) {
-  return read_orders(job, settings,
-                     [](const Order& order) { return Sale{order.product_id, order.amount, order.order_time}; });
+  return read_orders<Sale>(
+      job, settings, [](const Order& order, Sale& row) { row = {order.product_id, order.amount, order.order_time}; });
 }
 
 }  // namespace

@@ -16,8 +16,8 @@ BOOST_DESCRIBE_STRUCT(Placed, (), (order_id, user_id, amount, order_time))
 }  // namespace
 
 void join(flow::Job& job, const Settings& settings, Checksum& checksum) {
-  const auto orders = read_orders(job, settings, [](const Order& order) {
-    return Placed{order.order_id, order.user_id, order.amount, order.order_time};
+  const auto orders = read_orders<Placed>(job, settings, [](const Order& order, Placed& row) {
+    row = {order.order_id, order.user_id, order.amount, order.order_time};
   });
   const auto payment = [events = Events(settings)](std::uint64_t index) { return events.payment(index); };
   const auto payments = job.read(flow::generate(settings.events, payment).splits(source_splits),

@@ -26,8 +26,9 @@ struct Notice {
 };
 
 auto purchases_by_user(flow::Job& job, const Settings& settings) {
-  return read_orders(job, settings,
-                     [](const Order& order) { return Purchase{order.user_id, order.amount, order.order_time}; })
+  return read_orders<Purchase>(
+             job, settings,
+             [](const Order& order, Purchase& row) { row = {order.user_id, order.amount, order.order_time}; })
       .key_by(&Purchase::user_id);
 }
 

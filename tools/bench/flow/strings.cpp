@@ -1,5 +1,4 @@
 #include <array>
-#include <bit>
 #include <cstring>
 
 #include "tools/bench/flow/workloads.hpp"
@@ -15,18 +14,19 @@ struct Sold {
 };
 BOOST_DESCRIBE_STRUCT(Sold, (), (sku, order_time))
 
-std::string make_sku(std::int64_t product_id) {
+void sell(const Order& order, Sold& sold) {
   static constexpr auto digit_pairs = [] {
     constexpr std::string_view digits = "0123456789abcdef";
     std::array<std::array<char, 2>, 256> pairs{};
     for (std::size_t byte = 0; byte < pairs.size(); ++byte) pairs[byte] = {digits[byte >> 4], digits[byte & 15]};
     return pairs;
   }();
-  const std::uint64_t bits = flow::scramble(static_cast<std::uint64_t>(product_id) + golden_gamma);
-  std::string sku = "sku-0000000000000000";
+  const std::uint64_t bits = flow::scramble(static_cast<std::uint64_t>(order.product_id) + golden_gamma);
+  std::array<char, 20> sku{'s', 'k', 'u', '-'};
   for (std::size_t byte = 0; byte < 8; ++byte)
     std::memcpy(&sku[18 - 2 * byte], &digit_pairs[bits >> 8 * byte & 255], 2);
-  return sku;
+  sold.sku.assign(sku.data(), sku.size());
+  sold.order_time = order.order_time;
 }
 
 std::uint64_t fnv1a(std::string_view text) {
@@ -39,10 +39,7 @@ std::uint64_t fnv1a(std::string_view text) {
 
 void strings(flow::Job& job, const Settings& settings, Checksum& checksum) {
   const auto rows =
-      read_orders(job, settings, [](const Order& order) { return Sold{make_sku(order.product_id), order.order_time}; })
-          .key_by(&Sold::sku)
-          .window(flow::tumbling(1min))
-          .aggregate(flow::count());
+      read_orders<Sold>(job, settings, sell).key_by(&Sold::sku).window(flow::tumbling(1min)).aggregate(flow::count());
   write_checksum(rows, checksum,
                  [](const auto& row) { return row_hash(fnv1a(row.key), row.window_start.millis(), row.value); });
 }

@@ -10,12 +10,13 @@ namespace bench {
 /// The other engines give each of two source subtasks every second event.
 inline constexpr std::uint32_t source_splits = 2;
 
-/// `make(order)` for each order, with a watermark 1 s behind. `make` keeps the fields that a workload reads.
-template <class Make>
-auto read_orders(flow::Job& job, const Settings& settings, Make make) {
-  using Row = std::invoke_result_t<Make, Order>;
-  const auto row = [events = Events(settings), make](std::uint64_t index) { return make(events.order(index)); };
-  return job.read(flow::generate(settings.events, row).splits(source_splits),
+/// A `Row` for each order, with a watermark 1 s behind. `fill(order, row)` keeps the fields that a workload reads.
+template <class Row, class Fill>
+auto read_orders(flow::Job& job, const Settings& settings, Fill fill) {
+  const auto fill_row = [events = Events(settings), fill](std::uint64_t index, Row& row) {
+    fill(events.order(index), row);
+  };
+  return job.read(flow::generate<Row>(settings.events, fill_row).splits(source_splits),
                   flow::event_time(&Row::order_time).out_of_order(std::chrono::seconds(1)));
 }
 
