@@ -10,4 +10,11 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A fault that may pass, such as a machine or a disk that does not answer. The job starts again from its last
+/// checkpoint for as long as it lasts.
+class Outage : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace flow

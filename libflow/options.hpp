@@ -27,6 +27,12 @@ struct Options {
   std::string state_dir = ".flow";
   /// Records in a batch; 0 picks 1,024 to 4,096 by their size. Results never depend on it.
   std::uint32_t batch_size = 0;
+  /// From the end of one checkpoint to the start of the next. Zero leaves only the one that ends the job.
+  Duration checkpoint_interval = std::chrono::seconds(5);
+  /// The folder of a savepoint or a checkpoint to start from.
+  std::string from_savepoint = {};
+  /// Start over, even if there is an unfinished run to resume.
+  bool fresh = false;
 };
 
 }  // namespace flow

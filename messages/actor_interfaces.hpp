@@ -10,6 +10,7 @@
 #include "messages/channel_messages.hpp"
 #include "messages/cluster_messages.hpp"
 #include "messages/job_messages.hpp"
+#include "messages/recovery_messages.hpp"
 #include "messages/split_messages.hpp"
 #include "messages/task_messages.hpp"
 
@@ -30,12 +31,14 @@ using JobManagerActor = Receives<
     // From subtasks
     SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint, ReportCounters, JobWarning,
     // From JobMasters and itself
-    JobStatusChanged, Tick>;
+    RequestSlots, JobStatusChanged, Tick>;
 
 /// One for each job, under the JobManager, which passes on the job's share of its messages.
 using JobMasterActor =
     Receives<SlotsGranted, SlotsRefused, TaskManagerLost, UpdateTaskExecutionState, CancelJob, RequestJobProgress,
-             SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint, ReportCounters>;
+             SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint, ReportCounters,
+             // From the disk and itself
+             AttemptPrepared, CheckpointPublished, StorageFailed, CheckpointDue, RestartDue, Tick>;
 
 using TaskManagerActor = Receives<
     // From the JobManager
@@ -52,8 +55,8 @@ using SubtaskActor = Receives<
     StartTask, CancelTask, FailTask, TriggerCheckpoint, CheckpointComplete,
     // From the JobMaster
     NextInputSplit, PendingFloorRose, GroupWatermark,
-    // From itself
-    Step, Wake>;
+    // From the disk and itself
+    StateLoaded, StorageFailed, Step, Wake>;
 
 }  // namespace flow
 
@@ -98,3 +101,10 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::AcknowledgeCheckpoint)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::CheckpointComplete)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::Step)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::Wake)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::RequestSlots)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::AttemptPrepared)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::CheckpointPublished)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::CheckpointDue)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::RestartDue)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::StateLoaded)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::StorageFailed)

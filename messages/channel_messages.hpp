@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "messages/batch.hpp"
+#include "messages/checkpoint.hpp"
 #include "messages/ids.hpp"
 #include "messages/timestamp.hpp"
 
@@ -37,7 +38,7 @@ struct Active {
 /// Everything before it belongs to the checkpoint. The receiver parks what follows until all its channels agree.
 struct CheckpointBarrier {
   ChannelId channel;
-  CheckpointId checkpoint{};
+  CheckpointOrder checkpoint;
 };
 
 /// Only barriers follow. This is not a watermark: time ends when every channel has ended.

@@ -45,6 +45,14 @@ inline constexpr std::chrono::seconds heartbeat_interval{1};
 /// Each side counts its own ticks, not the time, so a process that was suspended as a whole blames nobody.
 inline constexpr int max_missed_heartbeats = 10;
 
+/// From a JobMaster before each attempt. It gives up the slots that it had.
+struct RequestSlots {
+  JobId job{};
+  std::uint32_t count = 0;
+  /// It waits for as long as it takes, as after an outage.
+  bool patient = false;
+};
+
 /// From the JobManager to a JobMaster: the TaskManager of each slot that the job may use.
 struct SlotsGranted {
   std::vector<Address> slots;

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "messages/checkpoint.hpp"
 #include "messages/ids.hpp"
 #include "messages/job_graph.hpp"
 #include "messages/status.hpp"
@@ -19,6 +20,7 @@ namespace flow {
 struct SubmitJob {
   JobId job{};
   JobGraph graph;
+  RecoveryPlan recovery = {};
 };
 
 /// From the job's JobMaster to the JobManager, which passes it on to the Client.
@@ -28,6 +30,10 @@ struct JobStatusChanged {
   /// For each vertex, the sum over its subtasks.
   std::vector<Counters> counters = {};
   std::optional<Failure> failure = {};
+  /// The folder of a stopped job's savepoint.
+  std::string savepoint = {};
+  /// How many of the records read were read before the checkpoint that this attempt started from.
+  std::uint64_t resumed_after = 0;
 };
 
 struct RequestJobProgress {
@@ -47,6 +53,8 @@ struct JobWarning {
 
 struct CancelJob {
   JobId job{};
+  /// If the job is running, it first takes a savepoint and commits its output so far.
+  bool with_savepoint = false;
 };
 
 /// The job is being canceled; `JobStatusChanged` says when that is done.

@@ -26,12 +26,22 @@ class Origin {
   std::uint64_t packed_ = 0;
 };
 
+/// Whether trying again could help.
+enum class Fault : std::uint8_t {
+  /// flow has found something wrong with the job or its input.
+  certain,
+  /// User code has thrown, and may not do so again.
+  doubtful,
+  outage,
+};
+
 /// Where a failure lies.
 struct Blame {
   /// The record that was being handled.
   Origin origin;
   /// Set if the code belongs to the next operator, as a key selector does.
   std::optional<VertexId> receiver = {};
+  Fault fault = Fault::certain;
 };
 
 }  // namespace flow

@@ -20,6 +20,10 @@ struct InputSplit {
   Bytes description;
   /// Where the split holds event time until it is opened: its watermark after its first record.
   Timestamp floor = Timestamp::min();
+  /// Its place among the splits of its source.
+  std::uint32_t index = 0;
+  /// What its watermark generator had learned at the checkpoint that it comes from.
+  Bytes time_state = {};
 };
 
 enum class SplitOrder : std::uint8_t {

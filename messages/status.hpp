@@ -15,9 +15,13 @@ enum class JobStatus : std::uint8_t {
   /// Waiting for slots.
   created,
   running,
+  /// Between a failure and the next attempt.
+  restarting,
   failing,
   canceling,
   finished,
+  /// Ended on request, with a savepoint.
+  stopped,
   failed,
   canceled,
 };

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "messages/checkpoint.hpp"
 #include "messages/ids.hpp"
 #include "messages/job_graph.hpp"
 #include "messages/origin.hpp"
@@ -24,6 +25,9 @@ struct SubmitTask {
   JobGraph graph;
   /// The TaskManager of each of the job's slots. Subtask n of every operator runs in slot n.
   std::vector<Address> slots;
+  /// Of the job's `Lineage`.
+  std::uint64_t owner = 0;
+  Restore restore = {};
 };
 
 /// Every task of the job is ready, so this one can find its neighbors and begin.
@@ -63,14 +67,14 @@ struct ReportCounters {
 /// To a source's subtask, which sends a `CheckpointBarrier` downstream.
 struct TriggerCheckpoint {
   TaskId task;
-  CheckpointId checkpoint{};
+  CheckpointOrder checkpoint;
 };
 
+/// Sent once the task's keyed state is stored.
 struct AcknowledgeCheckpoint {
   TaskId task;
   CheckpointId checkpoint{};
-  /// What a sink has prepared.
-  Bytes state;
+  TaskState state = {};
 };
 
 struct CheckpointComplete {
@@ -78,6 +82,17 @@ struct CheckpointComplete {
   CheckpointId checkpoint{};
   /// The job ends with this checkpoint.
   bool last = false;
+};
+
+/// To a subtask from the actor that has read its keyed state.
+struct StateLoaded {
+  Restore restore;
+};
+
+/// To a subtask or a JobMaster from an actor that failed at the disk for it.
+struct StorageFailed {
+  std::string cause;
+  Fault fault = Fault::certain;
 };
 
 /// From a subtask to itself: do some more work. Other messages get their turn between two steps.

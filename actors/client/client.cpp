@@ -25,7 +25,7 @@ class Client {
         [this](const JobWarning& warning) { listener_.on_warning(warning.text); },
         ignore<CancellationSuccess>,
         [this](const CancellationFailure& failure) { listener_.on_warning("cannot cancel: " + failure.reason); },
-        [this](const CancelJob&) { self_->send(job_manager_, CancelJob{job_.job}); },
+        [this](const CancelJob& request) { self_->send(job_manager_, CancelJob{job_.job, request.with_savepoint}); },
         [this](Tick) { ask_for_progress(); },
     };
   }

@@ -52,6 +52,13 @@ void add_engine_flags(CLI::App& app, Options& options) {
       ->excludes(overwrite);
   app.add_option("--state-dir", options.state_dir, "Where the job keeps its state (default: " + options.state_dir + ")")
       ->type_name("DIR");
+  add_parsed(app, "--checkpoint-interval", options.checkpoint_interval, parse_duration,
+             "Between checkpoints, or 0s for none (default: " + to_string(options.checkpoint_interval) + ")")
+      ->type_name("DURATION");
+  auto* fresh = app.add_flag("--fresh", options.fresh, "Start over, rather than resume an unfinished run");
+  app.add_option("-s,--from-savepoint", options.from_savepoint, "Start from a savepoint or a checkpoint")
+      ->type_name("PATH")
+      ->excludes(fresh);
 }
 
 CLI::Option* add_own(CLI::App& app, const Argument& argument) {

@@ -41,15 +41,15 @@ int run_to_exit(const Invocation& invocation, const CommandLine& command_line, c
 
   const Interruption interruption;
   Monitor monitor{.on_warning = [&](const std::string& text) { console.say("warning: " + text + "\n"); },
-                  .stop = interruption.token()};
+                  .stop = interruption.token(),
+                  .stop_with_savepoint = true,
+                  .on_resume = [&](const std::string& text) { console.say(text + "\n"); }};
   if (has_room_for_progress(job)) monitor.on_progress = [&](const Summary& summary) { console.show_progress(summary); };
 
   const Summary summary = run(job, invocation.options, monitor);
   console.say(to_string(summary));
-  if (summary.status == JobStatus::canceled) {
-    console.say("Output to files is committed when a job finishes, so this run has left none.\n");
-    return interruption.exit_code();
-  }
+  if (!summary.savepoint.empty()) console.say("To go on from here, run it with -s " + summary.savepoint + "\n");
+  if (summary.status != JobStatus::finished) return interruption.exit_code();
   if (command_line.on_finished) command_line.on_finished(summary);
   return 0;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <caf/send.hpp>
-#include <fmt/core.h>
 
 #include "actors/client/client.hpp"
 #include "actors/hosts/machine.hpp"
@@ -11,20 +10,11 @@
 #include "actors/job_manager/job_manager.hpp"
 #include "actors/task_manager/task_manager.hpp"
 #include "libflow/plan/compile.hpp"
-#include "libflow/time/time_text.hpp"
 
 namespace flow {
 namespace {
 
 constexpr std::uint32_t highest_default_parallelism = 16;
-
-/// Sorts by time, and differs even between runs that start together.
-std::string run_name(Timestamp now, JobId job) {
-  std::string time = to_string(Timestamp::from_seconds(now.millis() / 1000));
-  std::erase_if(time, [](char letter) { return letter == '-' || letter == ':'; });
-  std::ranges::replace(time, ' ', '-');
-  return fmt::format("{}-{:06x}", time, static_cast<std::uint64_t>(job) >> 40);
-}
 
 }  // namespace
 
@@ -33,9 +23,11 @@ LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, 
   Resources resources = machine_resources();
   if (options.parallelism == 0) options.parallelism = std::min(resources.cores, highest_default_parallelism);
   const auto id = static_cast<JobId>(host.environment.random.next());
-  const auto program = compile(job, options, run_name(host.environment.clock.now(), id));
+  state_.emplace(job, options, host.environment, executable_fingerprint);
+  const auto program = compile(job, options, state_->run_name());
   resources.slots = slots_needed(program->graph);
   log_ = std::make_shared<RunLog>(program, host.environment, monitor);
+  if (monitor.on_resume && !state_->resume_notice().empty()) monitor.on_resume(state_->resume_notice());
 
   JobListener listener;
   listener.on_status = [log = log_, on_end = std::move(on_end)](const JobStatusChanged& change) {
@@ -49,8 +41,8 @@ LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, 
   job_manager_ = spawn_job_manager(system, host, job_manager);
   task_manager_ = spawn_task_manager(
       system, host, {"local-taskmanager", job_manager, resources, {{program->graph.program, program}}});
-  client_ = spawn_client(system, host, job_manager, {id, program->graph}, std::move(listener));
-  on_stop_.emplace(monitor.stop, [this] { cancel(); });
+  client_ = spawn_client(system, host, job_manager, {id, program->graph, state_->plan()}, std::move(listener));
+  on_stop_.emplace(monitor.stop, [this, savepoint = monitor.stop_with_savepoint] { cancel(savepoint); });
 }
 
 LocalJob::~LocalJob() {
@@ -60,6 +52,13 @@ LocalJob::~LocalJob() {
   caf::anon_send_exit(job_manager_, caf::exit_reason::user_shutdown);
 }
 
-void LocalJob::cancel() const { caf::anon_send(client_, CancelJob{}); }
+void LocalJob::cancel(bool with_savepoint) const { caf::anon_send(client_, CancelJob{{}, with_savepoint}); }
+
+Summary LocalJob::conclude() {
+  // Cleared only now: a crash before this resumes from the last checkpoint, and has nothing left to do.
+  if (state_ && log_->summary().status == JobStatus::finished) state_->clear();
+  state_.reset();
+  return log_->outcome();
+}
 
 }  // namespace flow

@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "actors/host.hpp"
+#include "libflow/checkpoint/state_folder.hpp"
 #include "libflow/report/run_log.hpp"
 #include "messages/actor_interfaces.hpp"
 
@@ -22,11 +23,14 @@ class LocalJob {
   /// Ends the actors, and the job if it is still running, without waiting.
   ~LocalJob();
 
-  void cancel() const;
+  void cancel(bool with_savepoint = false) const;
+  /// Once the job has ended: lets go of its state folder, and gives its summary or throws `JobFailed`. It may block.
+  Summary conclude();
   /// The Client writes to it until the job has ended.
   RunLog& log() const { return *log_; }
 
  private:
+  std::optional<StateFolder> state_;
   std::shared_ptr<RunLog> log_;
   JobManagerActor job_manager_;
   TaskManagerActor task_manager_;

@@ -5,6 +5,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <fmt/core.h>
+
+#include "libflow/formats/bytes/running_hash.hpp"
+
 namespace flow {
 
 Resources machine_resources() {
@@ -17,6 +21,15 @@ Resources machine_resources() {
           .cores = cores,
           .memory_bytes = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGE_SIZE)),
           .disk_bytes = no_disk ? 0 : disk.available};
+}
+
+std::string executable_fingerprint() {
+  static const std::string fingerprint = [] {
+    const std::string path = "/proc/self/exe";
+    FileSystem& files = local_file_system();
+    return fmt::format("{:016x}", formats::hash_range(*files.open(path), 0, files.find(path).value().size).value());
+  }();
+  return fingerprint;
 }
 
 }  // namespace flow

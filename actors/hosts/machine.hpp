@@ -7,4 +7,7 @@ namespace flow {
 /// This machine's cores, memory, and free disk where the process works, with a slot for each core.
 Resources machine_resources();
 
+/// Changes whenever the running executable does.
+std::string executable_fingerprint();
+
 }  // namespace flow

@@ -40,10 +40,10 @@ class LocalSystem {
 Summary run(const Job& job, const Options& options, const Monitor& monitor) {
   std::promise<void> ended;
   LocalSystem system;
-  const LocalJob local(system.get(), {real_environment(), std::make_shared<InProcessNetwork>()}, job, options, monitor,
-                       [&ended] { ended.set_value(); });
+  LocalJob local(system.get(), {real_environment(), std::make_shared<InProcessNetwork>()}, job, options, monitor,
+                 [&ended] { ended.set_value(); });
   ended.get_future().wait();
-  return local.log().outcome();
+  return local.conclude();
 }
 
 }  // namespace flow

@@ -39,7 +39,7 @@ void TestRun::settle() { advance(Duration(0)); }
 
 void TestRun::advance(Duration span) {
   state_->system.advance(span);
-  if (state_->ended) state_->job.log().outcome();
+  if (state_->ended) state_->job.conclude();
 }
 
 Summary TestRun::finish() {
@@ -52,6 +52,11 @@ Summary TestRun::finish() {
 
 Summary TestRun::cancel() {
   state_->job.cancel();
+  return finish();
+}
+
+Summary TestRun::stop() {
+  state_->job.cancel(true);
   return finish();
 }
 

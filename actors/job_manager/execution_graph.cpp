@@ -14,7 +14,7 @@ bool may_go(ExecutionState from, ExecutionState to) {
     case running: return from == ready;
     case drained: return from == running;
     // A task may have committed before the order to cancel reached it.
-    case finished: return from == drained || from == canceling;
+    case finished: return from == running || from == drained || from == canceling;
     case canceling: return from != canceling;
     case canceled:
     case failed: return true;

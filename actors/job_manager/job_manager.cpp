@@ -3,7 +3,6 @@
 #include <list>
 #include <map>
 
-#include "actors/job_manager/execution_graph.hpp"
 #include "actors/job_manager/job_master.hpp"
 #include "actors/job_manager/slot_pool.hpp"
 #include "actors/plain_actor.hpp"
@@ -43,6 +42,7 @@ class JobManager {
         [this](AcknowledgeCheckpoint& acknowledgement) { pass_on(acknowledgement.task.attempt.job, acknowledgement); },
         [this](ReportCounters& report) { pass_on(report.task.attempt.job, report); },
         [this](const JobWarning& warning) { tell_client(warning.attempt.job, warning); },
+        [this](const RequestSlots& request) { queue(request); },
         [this](const JobStatusChanged& change) { note(change); },
         [this](Tick) { tick(); },
     };
@@ -64,6 +64,7 @@ class JobManager {
   struct SlotRequest {
     JobId job{};
     std::uint32_t slots = 0;
+    bool patient = false;
     int ticks_waited = 0;
   };
 
@@ -101,9 +102,14 @@ class JobManager {
   void submit(SubmitJob job) {
     const JobId id = job.job;
     if (jobs_.contains(id)) return;
-    slot_requests_.push_back({id, slots_needed(job.graph)});
     jobs_[id] = {spawn_job_master(self_->system(), host_, self_, std::move(job)), sender_as<ClientActor>(self_)};
     tell_client(id, JobStatusChanged{id, JobStatus::created});
+  }
+
+  void queue(const RequestSlots& request) {
+    if (!jobs_.contains(request.job)) return;
+    slots_.release(request.job);
+    slot_requests_.push_back({request.job, request.count, request.patient});
     grant_slots();
   }
 
@@ -133,7 +139,7 @@ class JobManager {
     }
     for (const Address& address : silent) lose_task_manager(address);
     for (SlotRequest& request : slot_requests_) {
-      if (++request.ticks_waited == max_ticks_waiting_for_slots) {
+      if (!request.patient && ++request.ticks_waited == max_ticks_waiting_for_slots) {
         self_->send(jobs_.at(request.job).master, SlotsRefused{request.slots, slots_.free()});
       }
     }

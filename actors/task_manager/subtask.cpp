@@ -4,8 +4,10 @@
 
 #include <caf/send.hpp>
 
+#include "actors/background.hpp"
 #include "actors/home_thread.hpp"
 #include "actors/plain_actor.hpp"
+#include "libflow/checkpoint/checkpoint_store.hpp"
 #include "libflow/runtime/channels.hpp"
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/runtime/task.hpp"
@@ -24,7 +26,7 @@ class Subtask final : TaskLink {
       : self_(self), host_(std::move(host)), config_(std::move(config)), id_(config_.submitted.task) {}
 
   Interface::behavior_type start() {
-    open();
+    load_state();
     return {
         [this](Records& records) { receive(std::move(records)); },
         [this](const Watermark& watermark) { receive(watermark); },
@@ -36,20 +38,38 @@ class Subtask final : TaskLink {
         [this](const StartTask&) { run(); },
         [this](const CancelTask&) { end(ExecutionState::canceled); },
         [this](const FailTask& order) { end(ExecutionState::failed, order.cause); },
-        [this](const TriggerCheckpoint& order) { with_task([&] { task_->checkpoint(order.checkpoint); }); },
+        [this](const TriggerCheckpoint& order) { receive(order); },
         [this](const CheckpointComplete& news) { commit(news); },
         [this](const NextInputSplit& next) { receive(next); },
         [this](const PendingFloorRose& news) { receive(news); },
         [this](const GroupWatermark& news) { receive(news); },
+        [this](StateLoaded& loaded) { open(std::move(loaded.restore)); },
+        [this](const StorageFailed& failure) {
+          end(ExecutionState::failed, failure.cause, {.origin = {}, .fault = failure.fault});
+        },
         [this](Step) { step(); },
         [this](Wake wake) { receive(wake); },
     };
   }
 
  private:
-  void open() {
-    guarded([this] {
-      task_.emplace(config_.program, id_, host_.environment, static_cast<TaskLink&>(*this));
+  void load_state() {
+    Restore restore = std::move(config_.submitted.restore);
+    if (std::ranges::all_of(restore.states, &std::string::empty, &TaskState::keyed_file))
+      return open(std::move(restore));
+    const std::uint32_t parallelism = config_.submitted.graph[id_.vertex].parallelism;
+    in_background(self_->system(), host_, self_->ctrl(), self_->ctrl(),
+                  [restore, parallelism, subtask = id_.subtask, &files = host_.environment.files]() mutable {
+                    load_keyed_state(files, restore, subtask, parallelism);
+                    return caf::make_message(StateLoaded{std::move(restore)});
+                  });
+  }
+
+  void open(Restore restore) {
+    guarded([&] {
+      config_.submitted.restore = std::move(restore);
+      task_.emplace(config_.program, config_.submitted, host_.environment, static_cast<TaskLink&>(*this));
+      config_.submitted.restore = {};
       set_state(ExecutionState::ready);
     });
   }
@@ -162,6 +182,16 @@ class Subtask final : TaskLink {
 
   void report(TaskReport report) override {
     std::visit([this](auto& message) { self_->send(config_.job_manager, std::move(message)); }, report);
+  }
+
+  void acknowledge(AcknowledgeCheckpoint acknowledgement, const std::string& folder) override {
+    if (folder.empty() || !acknowledgement.state.keyed)
+      return self_->send(config_.job_manager, std::move(acknowledgement));
+    in_background(self_->system(), host_, self_->ctrl(), caf::actor_cast<caf::strong_actor_ptr>(config_.job_manager),
+                  [acknowledgement, folder, &files = host_.environment.files]() mutable {
+                    store_keyed_state(files, folder, acknowledgement.task, acknowledgement.state);
+                    return caf::make_message(std::move(acknowledgement));
+                  });
   }
 
   std::function<void()> waker() override {

@@ -141,7 +141,10 @@ class TaskManager {
     if (job_manager_ == actor) return return_to_registering();
     const auto task = std::ranges::find_if(tasks_, [&](const auto& entry) { return entry.second == actor; });
     if (task == tasks_.end()) return;
-    report({.task = task->first, .state = ExecutionState::failed, .cause = "its actor ended without a word"});
+    report({.task = task->first,
+            .state = ExecutionState::failed,
+            .cause = "its actor ended without a word",
+            .blame = {.origin = {}, .fault = Fault::doubtful}});
   }
 
   void forget(const TaskId& task) {

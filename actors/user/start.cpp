@@ -13,11 +13,11 @@
 namespace flow {
 namespace {
 
-JobEnded outcome_of(RunLog& log) {
+JobEnded outcome_of(LocalJob& job) {
   try {
-    return {log.outcome()};
+    return {job.conclude()};
   } catch (...) {
-    Summary summary = log.summary();
+    Summary summary = job.log().summary();
     summary.status = JobStatus::failed;
     return {std::move(summary), current_error().what()};
   }
@@ -64,7 +64,7 @@ class StartedJob : public std::enable_shared_from_this<StartedJob> {
 
  private:
   void conclude() noexcept {
-    JobEnded outcome = outcome_of(take_running()->log());
+    JobEnded outcome = outcome_of(*take_running());
     for (const Callback& callback : publish(std::move(outcome))) callback(*outcome_);
     conclusion_.set_value();
   }

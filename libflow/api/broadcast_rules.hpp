@@ -5,6 +5,7 @@
 #include "libflow/api/process.hpp"
 #include "libflow/api/two_streams.hpp"
 #include "libflow/operators/rule_logic.hpp"
+#include "libflow/operators/rule_operator.hpp"
 
 namespace flow {
 
@@ -36,10 +37,9 @@ class StreamWithRules {
   auto flat_map(Function function) const {
     auto emit = emitting<Out, T&&, const Rules&>(std::move(function));
     using Item = typename decltype(emit)::Item;
-    const auto apply = [emit, book = rule_book()](Both&& record, Collector<Item>& out) mutable {
-      if (!book.absorb(record)) emit(out, std::move(*record.left), std::as_const(book.rules));
-    };
-    return with_rules(as_side<Both, &Both::left>(main_, true)).template flat_map<Item>(apply);
+    using Apply = RuleOperator<Both, Item, RuleBook<Rules, Update>, decltype(emit)>;
+    return with_rules(as_side<Both, &Both::left>(main_, true))
+        .template then<Item>({.kind = "rules", .make_operator = operator_factory<Apply>(rule_book(), emit)});
   }
 
   /// As `KeyedStream::process`, with the rules before the state: `on_record(record, rules, state, context)` and

@@ -17,6 +17,10 @@ struct Monitor {
   std::function<void(const Summary&)> on_progress = {};
   /// Cancels the job.
   std::stop_token stop = {};
+  /// Has `stop` first take a savepoint, and commit the output so far.
+  bool stop_with_savepoint = false;
+  /// Called before the job starts, if it resumes from a checkpoint or a savepoint.
+  std::function<void(const std::string&)> on_resume = {};
 };
 
 /// An operator failed. The text names it, the cause, and if it is known, the file and line of the record.

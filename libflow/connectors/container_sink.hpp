@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
+#include <map>
 #include <mutex>
 
 #include "libflow/connectors/sink.hpp"
@@ -18,40 +18,54 @@ class ContainerSink final : public Sink<T> {
   explicit ContainerSink(Container& container) : container_(container) {}
 
   SinkTraits traits() const override {
-    return {.name = "collect", .destination = "a container", .blocking = false, .single = true};
+    return {.name = "collect",
+            .destination = "a container",
+            .blocking = false,
+            .single = true,
+            .life = OutputLife::in_process};
   }
 
-  std::unique_ptr<SinkWriter<T>> open(const OperatorContext&) const override {
-    return std::make_unique<Writer>(container_);
+  std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const override {
+    return std::make_unique<Writer>(container_, prepared_, context.task.attempt);
   }
 
  private:
+  /// By the names that `prepare` gave them. They outlast a writer, for the next attempt to commit.
+  using Prepared = std::map<Bytes, std::deque<T>>;
+
   class Writer final : public SinkWriter<T> {
    public:
-    explicit Writer(Container& container) : container_(container) {}
+    Writer(Container& container, std::shared_ptr<Prepared> prepared, Attempt attempt)
+        : container_(container), prepared_(std::move(prepared)), attempt_(attempt) {}
 
     std::size_t write(std::span<Record<T>> records) override {
       for (Record<T>& record : records) held_.push_back(std::move(record.value));
       return records.size();
     }
 
-    Bytes prepare() override { return to_bytes(committed_ + held_.size()); }
-
-    void commit(const Bytes& prepared) override {
+    Bytes prepare(const CheckpointOrder& checkpoint) override {
       const std::scoped_lock lock(container_mutex);
-      for (const auto end = from_bytes<std::uint64_t>(prepared); committed_ < end; ++committed_) {
-        container_.insert(container_.end(), std::move(held_.front()));
-        held_.pop_front();
-      }
+      Bytes name = to_bytes(std::tuple(attempt_.job, attempt_.number, checkpoint.id));
+      (*prepared_)[name] = std::exchange(held_, {});
+      return name;
+    }
+
+    void commit(const Bytes& name) override {
+      const std::scoped_lock lock(container_mutex);
+      const auto records = prepared_->extract(name);
+      if (!records) return;
+      for (T& record : records.mapped()) container_.insert(container_.end(), std::move(record));
     }
 
    private:
     Container& container_;
+    std::shared_ptr<Prepared> prepared_;
+    Attempt attempt_;
     std::deque<T> held_;
-    std::uint64_t committed_ = 0;
   };
 
   Container& container_;
+  std::shared_ptr<Prepared> prepared_ = std::make_shared<Prepared>();
 };
 
 template <class Container>

@@ -14,7 +14,8 @@ class FileSink final : public Sink<T> {
   explicit FileSink(FileOutput output) : output_(std::move(output)) {}
 
   SinkTraits traits() const override {
-    return {.name = "write", .destination = output_.folder, .single = output_.in_state_folder};
+    return {
+        .name = "write", .destination = output_.folder, .single = output_.in_state_folder, .life = OutputLife::durable};
   }
 
   std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const override {
@@ -31,7 +32,8 @@ class FileSink final : public Sink<T> {
       return records.size();
     }
 
-    Bytes prepare() override { return parts_.prepare(); }
+    Bytes prepare(const CheckpointOrder& checkpoint) override { return parts_.prepare(checkpoint); }
+    void recover(std::span<const Bytes> prepared) override { parts_.recover(prepared); }
     void commit(const Bytes& prepared) override { parts_.commit(prepared); }
 
    private:
@@ -59,6 +61,10 @@ class FileTarget {
   [[nodiscard]] FileTarget append() const { return with(&FileOutput::if_exists, IfOutputExists::append); }
   /// Replaces the output of earlier runs.
   [[nodiscard]] FileTarget overwrite() const { return with(&FileOutput::if_exists, IfOutputExists::overwrite); }
+  /// Commits a file only at the first checkpoint at which it is this large or this old, rather than at every one.
+  [[nodiscard]] FileTarget roll(std::uint64_t bytes, Duration age) const {
+    return with(&FileOutput::roll_bytes, bytes).with(&FileOutput::roll_after, age);
+  }
 
   template <class T>
   FileSink<T> sink_for() const {

@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "libflow/connectors/source.hpp"
+#include "libflow/formats/file_changes.hpp"
 #include "libflow/formats/file_reader.hpp"
-#include "libflow/types/serialization.hpp"
+#include "libflow/types/layout.hpp"
 
 namespace flow {
 
@@ -39,28 +40,39 @@ class FileSource final : public Source<T> {
     return changed;
   }
 
-  SourceTraits traits() const override { return {.name = "read", .order = SplitOrder::in_turn, .blocking = true}; }
+  SourceTraits traits() const override {
+    return {.name = "read", .order = SplitOrder::in_turn, .blocking = true, .origin = input_.path};
+  }
 
   std::vector<Bytes> list_splits(const OperatorContext& context) const override {
     std::vector<Bytes> splits;
     for (const FileSplit& split :
          list_file_splits(context.environment.files, input_, schema_of<T>(), context.options.time_zone)) {
-      splits.push_back(to_bytes(split));
+      splits.push_back(pack(split));
     }
     return splits;
   }
 
   std::unique_ptr<SplitReader<T>> open(const Bytes& split, const OperatorContext& context) const override {
-    return std::make_unique<Reader>(FileReader(context.environment.files, input_, from_bytes<FileSplit>(split),
-                                               schema_of<T>(), context.options.time_zone));
+    return std::make_unique<Reader>(
+        FileReader(context.environment.files, input_, split_in(split), schema_of<T>(), context.options.time_zone));
+  }
+
+  void resume(std::span<Bytes> positions, const OperatorContext& context) const override {
+    std::vector<FileSplit> splits(positions.size());
+    std::ranges::transform(positions, splits.begin(), split_in);
+    fit_to_current_files(context.environment.files, splits);
+    std::ranges::transform(splits, positions.begin(), [](const FileSplit& split) { return pack(split); });
   }
 
   std::string describe(const Bytes& split, std::uint64_t offset, const Environment& environment) const override {
-    const std::string path = from_bytes<FileSplit>(split).path;
+    const std::string path = split_in(split).path;
     return path + ":" + std::to_string(line_at(environment.files, path, offset));
   }
 
  private:
+  static FileSplit split_in(const Bytes& position) { return unpack<FileSplit>(position, "its state"); }
+
   class Reader final : public SplitReader<T> {
    public:
     explicit Reader(FileReader file) : file_(std::move(file)) {}
@@ -76,7 +88,7 @@ class FileSource final : public Source<T> {
       return ReadStatus::more;
     }
 
-    Bytes position() const override { return to_bytes(file_.remainder()); }
+    Bytes position() const override { return pack(file_.remainder()); }
 
    private:
     FileReader file_;

@@ -1,6 +1,8 @@
 #include "libflow/connectors/output_folder.hpp"
 
+#include <charconv>
 #include <filesystem>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -10,20 +12,42 @@ namespace flow {
 namespace {
 
 constexpr std::string_view part_prefix = "part-";
-constexpr std::size_t run_digits = 16;
+constexpr std::string_view unfinished_prefix = ".part-";
+constexpr std::string_view marker_prefix = ".flow-";
+constexpr int owner_digits = 16;
+
+/// What flow puts at the start of a name: an owner, then an attempt or a checkpoint.
+struct Label {
+  std::uint64_t owner = 0;
+  std::uint64_t number = 0;
+};
 
 /// Only files that flow has named are ever removed.
-bool is_part(std::string_view name) {
-  const std::size_t run_end = part_prefix.size() + run_digits;
-  return name.starts_with(part_prefix) && name.find_first_not_of("0123456789abcdef", part_prefix.size()) == run_end &&
-         name[run_end] == '-';
+std::optional<Label> label_of(const FileInfo& file, std::string_view prefix) {
+  const std::string name = std::filesystem::path(file.path).filename();
+  if (!name.starts_with(prefix) || name.size() < prefix.size() + owner_digits + 2) return std::nullopt;
+  const char* const dash = &name[prefix.size() + owner_digits];
+  Label label;
+  if (std::from_chars(&name[prefix.size()], dash, label.owner, 16).ptr != dash || *dash != '-') return std::nullopt;
+  if (std::from_chars(dash + 1, name.data() + name.size(), label.number).ec != std::errc()) return std::nullopt;
+  return label;
+}
+
+bool is_output(const FileInfo& file) {
+  return file.kind != FileKind::folder && !std::filesystem::path(file.path).filename().string().starts_with('.');
+}
+
+[[noreturn]] void refuse(const std::string& reason) {
+  throw Error(reason + "\n  Choose another folder, replace that output with --overwrite, or add to it with --append.");
 }
 
 }  // namespace
 
-std::string part_name(const TaskId& task, std::uint64_t part, std::string_view extension) {
-  return fmt::format("{}{:0{}x}-{}-{}-{:06}.{}", part_prefix, static_cast<std::uint64_t>(task.attempt.job), run_digits,
-                     task.attempt.number, task.subtask, part, extension);
+std::string part_name(const OperatorContext& context, std::uint64_t part, std::string_view extension) {
+  const TaskId& task = context.task;
+  return fmt::format("{}{:0{}x}-{}-{}-{:06}-{:06x}.{}", part_prefix, context.recovery.owner, owner_digits,
+                     task.attempt.number, task.subtask, part, static_cast<std::uint64_t>(task.attempt.job) >> 40,
+                     extension);
 }
 
 std::string committed_path(const std::string& folder, const std::string& part_name) {
@@ -34,36 +58,70 @@ std::string unfinished_path(const std::string& folder, const std::string& part_n
   return committed_path(folder, "." + part_name);
 }
 
-OutputFolderClaim::OutputFolderClaim(FileSystem& files, std::string folder, IfOutputExists if_exists)
-    : files_(files), folder_(std::move(folder)) {
-  files_.create_folder(folder_, FolderAccess::usual);
-  lock_ = files_.try_lock(folder_);
-  if (!lock_) {
-    throw Error(fmt::format("another job or sink is writing to {}\n  Give each output a folder of its own.", folder_));
-  }
-  for (const FileInfo& entry : files_.list(folder_)) {
-    const std::string name = std::filesystem::path(entry.path).filename();
-    if (name.starts_with('.')) {
-      if (is_part(name.substr(1))) files_.remove(entry.path);
-    } else if (entry.kind == FileKind::folder || if_exists == IfOutputExists::append) {
-      continue;
-    } else if (if_exists == IfOutputExists::refuse) {
-      throw Error(
-          fmt::format("{} already holds files, such as {}\n"
-                      "  Choose another folder, replace the earlier output with --overwrite, or add to it "
-                      "with --append.",
-                      folder_, name));
-    } else if (is_part(name)) {
-      replaced_.push_back(entry.path);
-    }
+void remove_abandoned_parts(const OperatorContext& context, const std::string& folder) {
+  FileSystem& files = context.environment.files;
+  if (!files.find(folder)) return;
+  for (const FileInfo& file : files.list(folder)) {
+    const std::optional<Label> part = label_of(file, unfinished_prefix);
+    if (part && (part->owner != context.recovery.owner || part->number < context.task.attempt.number))
+      files.remove(file.path);
   }
 }
 
-void OutputFolderClaim::remove_replaced_output() {
-  if (replaced_.empty()) return;
-  for (const std::string& path : replaced_) files_.remove(path);
+OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists)
+    : context_(context), files_(context.environment.files), folder_(std::move(folder)) {
+  lock();
+  const auto& [owner, restored, restored_attempt] = context.recovery;
+  std::vector<FileInfo> foreign;
+  std::vector<std::string> after_restored;
+  for (const FileInfo& file : files_.list(folder_)) {
+    if (const auto marker = label_of(file, marker_prefix)) {
+      if (marker->owner == owner)
+        last_commit_ = std::max(CheckpointId{marker->number}, last_commit_.value_or(CheckpointId{}));
+      replaced_.push_back(file.path);
+    } else if (const auto part = label_of(file, part_prefix); part && part->owner == owner) {
+      if (part->number > restored_attempt) after_restored.push_back(file.path);
+    } else if (is_output(file)) {
+      foreign.push_back(file);
+    }
+  }
+
+  if (if_exists == IfOutputExists::refuse && !foreign.empty() && !last_commit_) {
+    refuse(fmt::format("{} already holds files, such as {}", folder_,
+                       std::filesystem::path(foreign.front().path).filename().string()));
+  }
+  if (if_exists == IfOutputExists::refuse && (!after_restored.empty() || last_commit_ > restored)) {
+    refuse(
+        fmt::format("{} has had output since the state that is being restored, which would be written again", folder_));
+  }
+  if (if_exists != IfOutputExists::overwrite) return;
+  for (const std::string& path : after_restored) files_.remove(path);
+  for (const FileInfo& file : foreign) {
+    if (label_of(file, part_prefix)) replaced_.push_back(file.path);
+  }
+}
+
+void OutputFolderClaim::lock() {
+  create_durable_folder(files_, folder_, FolderAccess::usual);
+  lock_ = files_.try_lock(folder_);
+  if (lock_) return;
+  const std::string problem = fmt::format("another job or sink is writing to {}", folder_);
+  // It may be an earlier attempt that has not noticed yet that it was given up.
+  if (context_.task.attempt.number > 1) throw Outage(problem);
+  throw Error(problem + "\n  Give each output a folder of its own.");
+}
+
+void OutputFolderClaim::note_commit(CheckpointId checkpoint) {
+  const std::string marker = marker_path(checkpoint);
+  if (std::erase(replaced_, marker) == 0) files_.create(marker);
+  for (const std::string& path : std::exchange(replaced_, {marker})) files_.remove(path);
   files_.sync_folder(folder_);
-  replaced_.clear();
+  last_commit_ = checkpoint;
+}
+
+std::string OutputFolderClaim::marker_path(CheckpointId checkpoint) const {
+  return committed_path(folder_, fmt::format("{}{:0{}x}-{}", marker_prefix, context_.recovery.owner, owner_digits,
+                                             static_cast<std::uint64_t>(checkpoint)));
 }
 
 }  // namespace flow

@@ -1,35 +1,46 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "libflow/options.hpp"
-#include "libflow/platform/file_system.hpp"
-#include "messages/ids.hpp"
+#include "libflow/runtime/operator_context.hpp"
 
 namespace flow {
 
-/// A name that no other run, attempt, subtask or part has.
-std::string part_name(const TaskId& task, std::uint64_t part, std::string_view extension);
+/// A name that no other run, attempt, subtask or part has. It starts with the run's owner and the attempt.
+std::string part_name(const OperatorContext& context, std::uint64_t part, std::string_view extension);
 std::string committed_path(const std::string& folder, const std::string& part_name);
 std::string unfinished_path(const std::string& folder, const std::string& part_name);
 
-/// One sink's sole right to write to a folder, for as long as this lives.
+/// Removes what dead runs and earlier attempts left unfinished, and never what a later attempt is writing.
+void remove_abandoned_parts(const OperatorContext& context, const std::string& folder);
+
+/// One sink's sole right to write to a folder, for as long as this lives. An empty file there,
+/// `.flow-OWNER-CHECKPOINT`, names the run that last committed, and with which checkpoint.
 class OutputFolderClaim {
  public:
-  /// Makes the folder, and clears away the unfinished files of dead runs.
-  /// Throws an `Error` if another sink is writing there, or if the folder holds files and `if_exists` refuses.
-  OutputFolderClaim(FileSystem& files, std::string folder, IfOutputExists if_exists);
+  /// Makes the folder. Throws an `Error` if another sink is writing there; and, if `if_exists` refuses, where it holds
+  /// another run's files, or this run's from after the checkpoint that is being restored.
+  OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists);
 
-  /// When overwriting, removes the parts of earlier runs. That waits for a commit, so that a failed run loses nothing.
-  void remove_replaced_output();
+  /// Whether this run has committed here with that checkpoint or a later one.
+  bool has_committed(CheckpointId checkpoint) const { return last_commit_ && *last_commit_ >= checkpoint; }
+  /// When overwriting, this also removes the parts of earlier runs: a run that fails before it loses nothing.
+  void note_commit(CheckpointId checkpoint);
 
  private:
+  void lock();
+  std::string marker_path(CheckpointId checkpoint) const;
+
+  const OperatorContext& context_;
   FileSystem& files_;
   std::string folder_;
   std::unique_ptr<FileLock> lock_;
+  std::optional<CheckpointId> last_commit_;
+  /// Files to remove at the next commit.
   std::vector<std::string> replaced_;
 };
 

@@ -1,8 +1,23 @@
 #include "libflow/connectors/part_writer.hpp"
 
-#include "libflow/error.hpp"
+#include <fmt/core.h>
+
+#include "libflow/types/layout.hpp"
 
 namespace flow {
+
+/// What a checkpoint keeps of one subtask's output.
+struct PreparedPart {
+  CheckpointId checkpoint{};
+  std::string folder;
+  /// Empty if nothing was written.
+  std::string name;
+  std::uint64_t length = 0;
+  /// More may be written to it, after the `length` that belongs to the checkpoint.
+  bool open = false;
+};
+BOOST_DESCRIBE_STRUCT(PreparedPart, (), (checkpoint, folder, name, length, open))
+
 namespace {
 
 constexpr std::size_t write_size = 64 << 10;
@@ -16,6 +31,20 @@ std::string_view extension(Format format) {
   return "txt";
 }
 
+PreparedPart read_part(const Bytes& prepared) { return unpack<PreparedPart>(prepared, "its state"); }
+
+void copy_start(FileSystem& files, const std::string& from, const std::string& to, std::uint64_t length) {
+  const auto source = files.open(from);
+  const auto copy = files.create(to);
+  std::string buffer;
+  for (std::uint64_t offset = 0; offset < length; offset += buffer.size()) {
+    buffer.resize(std::min<std::uint64_t>(length - offset, 16 * write_size));
+    if (source->read_at(offset, buffer) < buffer.size()) throw Error(from + " is shorter than a checkpoint says");
+    copy->append(buffer);
+  }
+  copy->sync();
+}
+
 }  // namespace
 
 PartWriter::PartWriter(FileOutput output, const Schema& schema, const OperatorContext& context)
@@ -24,54 +53,84 @@ PartWriter::PartWriter(FileOutput output, const Schema& schema, const OperatorCo
       files_(context.environment.files),
       format_(output_.format, schema, context.options.time_zone, output_.verbatim) {
   if (context.task.subtask == 0 && !output_.in_state_folder) {
-    claim_.emplace(files_, output_.folder, output_.if_exists.value_or(context.options.if_output_exists));
+    claim_.emplace(context, output_.folder, output_.if_exists.value_or(context.options.if_output_exists));
   }
 }
 
 PartWriter::~PartWriter() {
-  for (const std::string& name : unfinished_) {
-    try {
-      files_.remove(unfinished_path(output_.folder, name));
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next run to claim the folder removes it
-    }
+  try {
+    if (part_ && !part_->in_a_checkpoint) files_.remove(unfinished_path(output_.folder, part_->name));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next attempt removes it
   }
 }
 
 void PartWriter::write(const void* record) {
-  if (!file_) start_part();
+  if (!part_) start_part();
   format_.append(record, buffer_);
   if (buffer_.size() >= write_size) write_buffer();
 }
 
-Bytes PartWriter::prepare() {
-  if (!file_) return {};
+Bytes PartWriter::prepare(const CheckpointOrder& checkpoint) {
+  PreparedPart prepared{.checkpoint = checkpoint.id, .folder = output_.folder, .name = {}};
+  if (!part_) return pack(prepared);
   write_buffer();
-  file_->sync();
-  file_.reset();
-  files_.sync_folder(output_.folder);
-  return unfinished_.back();
+  part_->file->sync();
+  if (!std::exchange(part_->in_a_checkpoint, true)) files_.sync_folder(output_.folder);
+  const bool due =
+      part_->length >= output_.roll_bytes || context_.environment.clock.now() - part_->started >= output_.roll_after;
+  prepared.name = part_->name;
+  prepared.length = part_->length;
+  prepared.open = !checkpoint.closing && !due;
+  if (!prepared.open) part_.reset();
+  return pack(prepared);
 }
 
 void PartWriter::commit(const Bytes& prepared) {
-  if (!prepared.empty()) {
-    const std::string committed = committed_path(output_.folder, prepared);
-    if (!files_.find(committed)) files_.rename(unfinished_path(output_.folder, prepared), committed);
-    files_.sync_folder(output_.folder);
-    std::erase(unfinished_, prepared);
+  const PreparedPart part = read_part(prepared);
+  if (!part.name.empty() && !part.open) publish(part);
+  if (claim_) claim_->note_commit(part.checkpoint);
+}
+
+void PartWriter::recover(std::span<const Bytes> prepared) {
+  // Latest first: of two checkpoints' shares of one file, the longer must get the name.
+  for (auto bytes = prepared.rbegin(); bytes != prepared.rend(); ++bytes) {
+    if (const PreparedPart part = read_part(*bytes); !part.name.empty()) publish(part);
   }
-  if (claim_) claim_->remove_replaced_output();
+  if (claim_ && !prepared.empty()) claim_->note_commit(context_.recovery.checkpoint);
+  remove_abandoned_parts(context_, output_.folder);
+}
+
+void PartWriter::publish(const PreparedPart& part) {
+  const std::string committed = committed_path(part.folder, part.name);
+  std::string unfinished = unfinished_path(part.folder, part.name);
+  if (files_.find(unfinished) && !files_.find(committed)) {
+    if (part.open) {
+      // A copy, since a subtask that was given up for dead may still be adding to the file.
+      const std::string copy = unfinished_path(part.folder, next_name());
+      copy_start(files_, std::exchange(unfinished, copy), copy, part.length);
+    }
+    files_.rename(unfinished, committed);
+  }
+  if (files_.find(committed)) return files_.sync_folder(part.folder);
+  // Whoever reads the output may have moved a committed file away.
+  if (!claim_ || part.folder != output_.folder || claim_->has_committed(part.checkpoint)) return;
+  throw Error(fmt::format(
+      "{} is gone, and the checkpoint counts on its records\n  Put it back, or start over with --fresh.", unfinished));
 }
 
 void PartWriter::start_part() {
-  if (output_.in_state_folder) files_.create_folder(output_.folder, FolderAccess::owner_only);
-  const std::string name = part_name(context_.task, parts_started_++, extension(output_.format));
-  file_ = files_.create(unfinished_path(output_.folder, name));
-  unfinished_.push_back(name);
+  if (output_.in_state_folder) create_durable_folder(files_, output_.folder, FolderAccess::owner_only);
+  std::string name = next_name();
+  auto file = files_.create(unfinished_path(output_.folder, name));
+  part_ = {std::move(name), std::move(file), context_.environment.clock.now()};
   if (output_.header) format_.append_header(buffer_);
 }
 
+std::string PartWriter::next_name() { return part_name(context_, parts_started_++, extension(output_.format)); }
+
 void PartWriter::write_buffer() {
-  file_->append(buffer_);
+  part_->file->append(buffer_);
+  part_->length += buffer_.size();
   buffer_.clear();
 }
 

@@ -8,6 +8,7 @@
 #include "libflow/connectors/output_folder.hpp"
 #include "libflow/formats/record_writer.hpp"
 #include "libflow/runtime/operator_context.hpp"
+#include "messages/checkpoint.hpp"
 
 namespace flow {
 
@@ -20,7 +21,12 @@ struct FileOutput {
   std::optional<IfOutputExists> if_exists = {};
   /// The folder is this run's own, inside the state folder: private, and made only for a first record.
   bool in_state_folder = false;
+  /// A part is committed by the first checkpoint at which it is this large or this old.
+  std::uint64_t roll_bytes = 0;
+  Duration roll_after{};
 };
+
+struct PreparedPart;
 
 /// One subtask's files in an output folder. Each is written under a name with a leading dot, and loses it on commit.
 class PartWriter {
@@ -32,11 +38,22 @@ class PartWriter {
 
   /// `record` points to a value of the schema's type.
   void write(const void* record);
-  Bytes prepare();
+  Bytes prepare(const CheckpointOrder& checkpoint);
   void commit(const Bytes& prepared);
+  void recover(std::span<const Bytes> prepared);
 
  private:
+  struct OpenPart {
+    std::string name;
+    std::unique_ptr<OutputFile> file;
+    Timestamp started;
+    std::uint64_t length = 0;
+    bool in_a_checkpoint = false;
+  };
+
+  void publish(const PreparedPart& part);
   void start_part();
+  std::string next_name();
   void write_buffer();
 
   FileOutput output_;
@@ -47,10 +64,8 @@ class PartWriter {
   std::optional<OutputFolderClaim> claim_;
 
   std::string buffer_;
-  std::unique_ptr<OutputFile> file_;
+  std::optional<OpenPart> part_;
   std::uint64_t parts_started_ = 0;
-  /// Committed names of the parts that are not committed yet; the last is `file_`, if that is open.
-  std::vector<std::string> unfinished_;
 };
 
 }  // namespace flow

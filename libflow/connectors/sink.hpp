@@ -7,8 +7,18 @@
 
 #include "libflow/runtime/operator_context.hpp"
 #include "libflow/runtime/typed_batch.hpp"
+#include "messages/checkpoint.hpp"
 
 namespace flow {
+
+/// How long a sink's output lasts, which decides whether the same command resumes its job.
+enum class OutputLife : std::uint8_t {
+  /// It is shown or passed on, and cannot be taken back.
+  fleeting,
+  /// It is gone with the process, so a job that has any starts afresh.
+  in_process,
+  durable,
+};
 
 struct SinkTraits {
   /// The operator's default name.
@@ -19,9 +29,10 @@ struct SinkTraits {
   bool blocking = true;
   /// Whether one subtask must take all records.
   bool single = false;
+  OutputLife life = OutputLife::fleeting;
 };
 
-/// Writes for one subtask, in two phases. If it is destroyed before a commit, it drops what that would have published.
+/// Writes for one subtask, in two phases. What it has prepared must outlast it: another may have to commit that.
 class AnySinkWriter {
  public:
   virtual ~AnySinkWriter() = default;
@@ -32,9 +43,15 @@ class AnySinkWriter {
   /// `OperatorContext::wake`.
   virtual bool delivered() { return true; }
   /// Makes what was written since the last call durable but not visible, and returns what `commit` needs.
-  virtual Bytes prepare() { return {}; }
+  /// If that is empty, there is no commit.
+  virtual Bytes prepare(const CheckpointOrder& /*checkpoint*/) { return {}; }
   /// Publishes what was prepared. Doing so twice must do no harm.
   virtual void commit(const Bytes& /*prepared*/) {}
+  /// Called on the first subtask before the job runs, with all that the restored checkpoint has prepared, if any. Some
+  /// of that may be committed already. Whatever else earlier attempts have left can be dropped.
+  virtual void recover(std::span<const Bytes> prepared) {
+    for (const Bytes& each : prepared) commit(each);
+  }
 };
 
 template <class T>

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct SourceTraits {
   bool blocking = false;
   /// How soon a split that had nothing is read again, unless `OperatorContext::wake` comes first.
   Duration poll_interval = Duration(10);
+  /// What it reads, such as a path. A job that reads something else is another job, and is not resumed.
+  std::string origin = {};
 };
 
 enum class ReadStatus : std::uint8_t {
@@ -112,6 +115,9 @@ class AnySource {
   /// Describes the parts of the input that can be read apart. They must not depend on the parallelism.
   virtual std::vector<Bytes> list_splits(const OperatorContext& context) const = 0;
   virtual std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const = 0;
+  /// Called before reading goes on from a checkpoint, with the position of every split in the order of `list_splits`.
+  /// It may adjust them, or throw if the input has changed.
+  virtual void resume(std::span<Bytes> /*positions*/, const OperatorContext& /*context*/) const {}
   /// The job will never again read what lies before `position`, which one of its readers gave.
   virtual void commit(const Bytes& /*position*/) const {}
   /// Words for a place in a split, such as `orders.csv:12`.

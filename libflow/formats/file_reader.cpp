@@ -23,7 +23,13 @@ class FileReader::Rows {
         lines_(file_, layout_.line_end),
         scanner_(layout_.csv.dialect),
         csv_(layout_.csv, input_, zone),
-        json_(schema, input_, zone) {}
+        json_(schema, input_, zone),
+        begin_(window_.offset()),
+        read_before_(split.read) {
+    window_.hash_into(hash_);
+    if (read_before_.empty())
+      read_before_.push_back({0, layout_.data_begin, hash_range(*file_.bytes, 0, layout_.data_begin).value_or(0)});
+  }
 
   Outcome next(void* record) {
     switch (layout_.format) {
@@ -36,7 +42,13 @@ class FileReader::Rows {
 
   const BadRecord& bad_record() const { return bad_record_; }
   std::uint64_t row_offset() const { return row_offset_; }
-  FileSplit remainder() const { return {file_.path, std::min(window_.offset(), end_), end_}; }
+
+  FileSplit remainder() {
+    window_.update_hash();
+    FileSplit rest{file_.path, std::min(window_.offset(), end_), end_, read_before_};
+    if (window_.offset() > begin_) rest.read.push_back({begin_, window_.offset(), hash_.value()});
+    return rest;
+  }
 
  private:
   Outcome next_csv(void* record) {
@@ -91,6 +103,9 @@ class FileReader::Rows {
   RowScanner scanner_;
   CsvDecoder csv_;
   JsonDecoder json_;
+  std::uint64_t begin_;
+  std::vector<ReadRange> read_before_;
+  RunningHash hash_;
   std::uint64_t row_offset_ = 0;
   BadRecord bad_record_;
 };

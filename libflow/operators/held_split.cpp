@@ -7,12 +7,14 @@ namespace flow {
 HeldSplit::HeldSplit(const InputSplit& split, const AnySource& source, const std::optional<TimeAssignment>& time,
                      const OperatorSetup& setup)
     : id_(split.id),
+      index_(split.index),
       records_(setup.outputs[0]),
       counters_(setup.counters),
       reader_(source.open_any(split.description, setup.context)),
       stamper_(time ? time->make_stamper(setup) : nullptr),
       floor_(split.floor),
       silence_(time ? time->settings : WatermarkSettings()) {
+  if (stamper_) stamper_->restore(split.floor, split.time_state);
   if (time && time->settings.aligned(setup.context.options)) stride_.emplace(time->settings.alignment->drift);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libflow/connectors/source.hpp"
+#include "libflow/operators/split_ledger.hpp"
 #include "libflow/time/alignment.hpp"
 #include "libflow/time/silence.hpp"
 #include "libflow/time/stamper.hpp"
@@ -28,7 +29,8 @@ class HeldSplit {
   /// Pauses or resumes the split, by whether its watermark is beyond `limit`.
   void align_to(Timestamp limit);
 
-  Bytes position() const { return reader_->position(); }
+  std::uint32_t index() const { return index_; }
+  SplitProgress progress() const { return {reader_->position(), watermark(), stamper_ ? stamper_->save() : Bytes()}; }
   Timestamp watermark() const { return stamper_ ? std::max(floor_, stamper_->watermark()) : floor_; }
   const Silence& silence() const { return silence_; }
   bool idle() const { return silence_.idle() || in_the_future_; }
@@ -41,6 +43,7 @@ class HeldSplit {
   void stamp(std::uint32_t from, Timestamp ceiling);
 
   SplitId id_;
+  std::uint32_t index_;
   Batch& records_;
   Counters& counters_;
   std::unique_ptr<AnySplitReader> reader_;

@@ -62,6 +62,21 @@ class IntervalJoinOperator final
     });
   }
 
+  StateShape state_shape() const override {
+    return keyed_shape<Key, decltype(Cell::left), decltype(Cell::right)>("an interval join");
+  }
+
+  void save(const CheckpointOrder&, Snapshot& snapshot) override {
+    for (const auto& [key, cell] : cells_) snapshot.add(key, cell.left, cell.right);
+  }
+
+  void restore_entry(Deserializer& entries) override {
+    const auto entry = cells_.try_emplace(entries.read<Key>()).first;
+    entries.read_into(entry->second.left);
+    entries.read_into(entry->second.right);
+    settle(entry);
+  }
+
  private:
   struct Cell {
     std::multimap<Timestamp, Left> left;

@@ -51,6 +51,28 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
     });
   }
 
+  StateShape state_shape() const override {
+    return keyed_shape<Key, State, TimerList>(takes_rules ? "a process function with rules" : "a process function");
+  }
+
+  void save(const CheckpointOrder&, Snapshot& snapshot) override {
+    if constexpr (takes_rules) snapshot.own = pack(logic_.rules);
+    for (const auto& [key, cell] : cells_) snapshot.add(key, cell.state, cell.timers.list());
+  }
+
+  void restore([[maybe_unused]] std::span<const TaskState> states) override {
+    if constexpr (takes_rules) logic_.restore(states);
+    cells_.reserve(this->expected_entries(states));
+  }
+
+  void restore_entry(Deserializer& entries) override {
+    const auto entry = cells_.try_emplace(entries.read<Key>(), Cell{initial_}).first;
+    latest_record_ = std::max(latest_record_, this->clocks_.watermark);
+    entries.read_into(entry->second.state);
+    entry->second.timers.set_all(entries.read<TimerList>());
+    settle(entry);
+  }
+
  private:
   struct Cell {
     [[no_unique_address]] State state;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <span>
 #include <utility>
 
 #include "libflow/state/timers.hpp"
+#include "libflow/types/layout.hpp"
+#include "messages/checkpoint.hpp"
 
 namespace flow {
 
@@ -16,6 +19,11 @@ struct RuleBook {
   bool absorb(const auto& input) {
     if (input.right) update(*input.right, rules);
     return input.right.has_value();
+  }
+
+  /// Barriers are aligned, so every subtask had seen the same rules.
+  void restore(std::span<const TaskState> states) {
+    if (!states.empty() && !states.front().drained) unpack_into(rules, states.front().own, "its rules");
   }
 };
 

@@ -10,7 +10,21 @@ constexpr Duration retry_interval(10);
 SinkOperatorBase::SinkOperatorBase(const OperatorSetup& setup, std::unique_ptr<AnySinkWriter> writer)
     : Operator(setup), writer_(std::move(writer)) {}
 
-Bytes SinkOperatorBase::prepare(CheckpointId checkpoint) { return prepared_[checkpoint] = writer_->prepare(); }
+void SinkOperatorBase::save(const CheckpointOrder& checkpoint, Snapshot& snapshot) {
+  if (Bytes prepared = writer_->prepare(checkpoint); !prepared.empty()) prepared_[checkpoint.id] = std::move(prepared);
+  if (!prepared_.empty()) snapshot.own = to_bytes(prepared_);
+}
+
+void SinkOperatorBase::restore(std::span<const TaskState> states) {
+  if (context_.task.subtask != 0) return;
+  std::vector<Bytes> uncommitted;
+  for (const TaskState& state : states) {
+    if (state.own.empty()) continue;
+    for (auto& [checkpoint, prepared] : from_bytes<decltype(prepared_)>(state.own))
+      uncommitted.push_back(std::move(prepared));
+  }
+  writer_->recover(uncommitted);
+}
 
 void SinkOperatorBase::commit(CheckpointId checkpoint) {
   while (!prepared_.empty() && prepared_.begin()->first <= checkpoint) {

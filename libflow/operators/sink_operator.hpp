@@ -14,7 +14,9 @@ class SinkOperatorBase : public Operator {
  public:
   Progress settle() override { return writer_->delivered() ? Progress::done : Progress::waiting; }
   void flush() override { writer_->flush(); }
-  Bytes prepare(CheckpointId checkpoint) override;
+  StateShape state_shape() const override { return {"a sink"}; }
+  void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) override;
+  void restore(std::span<const TaskState> states) override;
   void commit(CheckpointId checkpoint) override;
 
  protected:

@@ -26,8 +26,12 @@ SourceOperator::SourceOperator(const OperatorSetup& setup, std::shared_ptr<const
 void SourceOperator::start(TaskLink& link) {
   link_ = &link;
   if (context_.task.subtask == 0) {
-    link.report(
-        SplitsDiscovered{context_.task, traits_.order, discover_splits(*source_, time_, context_, outputs_[0])});
+    if (!restored_) {
+      for (InputSplit& split : discover_splits(*source_, time_, context_, outputs_[0])) {
+        ledger_.listed.push_back({std::move(split.description), split.floor});
+      }
+    }
+    link.report(SplitsDiscovered{context_.task, traits_.order, ledger_.unfinished()});
   }
   if (wants_split()) request_split();
 }
@@ -57,9 +61,30 @@ void SourceOperator::wake() {
   for (HeldSplit& split : splits_) split.rests_until = Timestamp::min();
 }
 
-void SourceOperator::commit(CheckpointId) {
-  for (const Bytes& position : ended_) source_->commit(position);
-  ended_.clear();
+void SourceOperator::save(const CheckpointOrder& checkpoint, Snapshot& snapshot) {
+  for (Bytes& position : std::exchange(ended_, {})) uncommitted_.emplace(checkpoint.id, std::move(position));
+  for (const HeldSplit& split : splits_) {
+    uncommitted_.emplace(checkpoint.id, (ledger_.taken[split.index()] = split.progress()).position);
+  }
+  snapshot.own = pack(ledger_);
+}
+
+void SourceOperator::restore(std::span<const TaskState> states) {
+  if (states.empty()) return;
+  restored_ = true;
+  ledger_.listed = merge_ledgers(states);
+  std::vector<Bytes> positions(ledger_.listed.size());
+  std::ranges::transform(ledger_.listed, positions.begin(), &SplitProgress::position);
+  source_->resume(positions, context_);
+  for (std::size_t index = 0; index < positions.size(); ++index)
+    ledger_.listed[index].position = std::move(positions[index]);
+}
+
+void SourceOperator::commit(CheckpointId checkpoint) {
+  for (auto next = uncommitted_.begin(); next != uncommitted_.upper_bound(checkpoint);
+       next = uncommitted_.erase(next)) {
+    source_->commit(next->second);
+  }
 }
 
 Progress SourceOperator::read_next(std::uint32_t wanted) {
@@ -109,7 +134,8 @@ SourceOperator::Splits::iterator SourceOperator::next_to_read(Timestamp now) {
 void SourceOperator::read_split(Splits::iterator split, std::uint32_t wanted, Timestamp now) {
   const ReadStatus status = split->read(wanted, reject_, held_at(&*split), now);
   if (status == ReadStatus::ended) {
-    ended_.push_back(split->position());
+    ended_.push_back(split->progress().position);
+    ledger_.taken[split->index()] = {.position = ended_.back(), .ended = true};
     splits_.erase(split);
     return;
   }
@@ -128,8 +154,9 @@ void SourceOperator::rest(Timestamp now) {
 
 void SourceOperator::reject(const BadRecord& record) {
   if (context_.options.on_bad_record == OnBadRecord::stop) {
-    throw Error(to_string(record) +
-                "\n  Fix the row and run the same command again, or keep such rows aside with --on-bad-record=reject.");
+    throw Error(
+        to_string(record) +
+        "\n  Fix the row and run the same command to resume, or keep such rows aside with --on-bad-record=reject.");
   }
   if (counters_.rejected++ == 0) context_.warn("rejected " + to_string(record));
   ++counters_.records_in;

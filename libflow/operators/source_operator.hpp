@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -35,6 +36,9 @@ class SourceOperator final : public Operator {
   void wake();
 
   Progress process(Input&) override { return Progress::done; }
+  StateShape state_shape() const override { return {"the source " + traits_.name}; }
+  void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) override;
+  void restore(std::span<const TaskState> states) override;
   void commit(CheckpointId checkpoint) override;
 
  private:
@@ -70,7 +74,11 @@ class SourceOperator final : public Operator {
 
   /// Least recently read first.
   Splits splits_;
-  /// The last positions of the splits that have ended, until they are committed.
+  SplitLedger ledger_;
+  bool restored_ = false;
+  /// The positions to pass to the source as each checkpoint completes.
+  std::multimap<CheckpointId, Bytes> uncommitted_;
+  /// The last positions of the splits that have ended since the last checkpoint.
   std::vector<Bytes> ended_;
   /// Empty once the JobMaster has no more splits for this reader.
   std::optional<Timestamp> pending_floor_ = Timestamp::min();

@@ -79,6 +79,13 @@ class TimedOperator : public Operator {
       drop_stale_entries();
   }
 
+  /// About how many of these entries this subtask will take over.
+  std::size_t expected_entries(std::span<const TaskState> states) const {
+    std::size_t entries = 0;
+    for (const TaskState& state : states) entries += state.entries;
+    return entries / context_.parallelism;
+  }
+
   KeyHasher own_hasher() const { return KeyHasher::of(context_.task.vertex); }
 
   TimerControl::Clocks clocks_;

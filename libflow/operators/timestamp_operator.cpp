@@ -34,6 +34,22 @@ Progress TimestampOperatorBase::on_alarm(Timestamp now, bool starved) {
   return Progress::done;
 }
 
+void TimestampOperatorBase::save(const CheckpointOrder&, Snapshot& snapshot) {
+  snapshot.own = to_bytes(std::pair(stamper_->watermark(), stamper_->save()));
+}
+
+// Splits may now reach other subtasks than before, so each starts where the slowest stood.
+void TimestampOperatorBase::restore(std::span<const TaskState> states) {
+  std::optional<std::pair<Timestamp, Bytes>> slowest;
+  for (const TaskState& state : states) {
+    auto saved = from_bytes<std::pair<Timestamp, Bytes>>(state.own);
+    if (!state.drained && (!slowest || saved < *slowest)) slowest = std::move(saved);
+  }
+  if (!slowest) return;
+  stamper_->restore(slowest->first, slowest->second);
+  outputs_.mark(slowest->first);
+}
+
 void TimestampOperatorBase::set_alarm() {
   const bool due_back_in_idleness = silence_.idle() && !idle_;
   alarm_ = due_back_in_idleness ? Timestamp::min() : std::min(next_periodic_, silence_.next_look());

@@ -14,6 +14,10 @@ class TimestampOperatorBase : public Operator {
   Progress advance(Timestamp) final { return Progress::done; }
   Progress on_alarm(Timestamp now, bool starved) final;
 
+  StateShape state_shape() const final { return {"assign_timestamps"}; }
+  void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) final;
+  void restore(std::span<const TaskState> states) final;
+
  protected:
   TimestampOperatorBase(const OperatorSetup& setup, const TimeAssignment& time);
 

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "libflow/plan/state_folder.hpp"
+#include "libflow/plan/state_path.hpp"
 
 namespace flow {
 namespace {
@@ -151,7 +151,7 @@ std::shared_ptr<const Program> compile(const Job& job, const Options& options, c
   name_the_unnamed(plan);
   check_that_streams_end_in_sinks(plan);
   program->finite = check_live_inputs(plan, options);
-  keep_unread_records(plan, options, state_folder(job, options), run);
+  keep_unread_records(plan, options, state_path(job, options), run);
   name_the_unnamed(plan);
 
   program->options = options;

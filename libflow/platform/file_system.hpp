@@ -60,13 +60,16 @@ class FileSystem {
   virtual void create_folder(const std::string& path, FolderAccess access) = 0;
   /// Fails rather than replace `to`.
   virtual void rename(const std::string& from, const std::string& to) = 0;
-  /// Does nothing if the file is missing.
+  /// Removes a file or an empty folder. Does nothing if it is missing, or a folder that is not empty.
   virtual void remove(const std::string& path) = 0;
   /// Makes the folder's creations, renames and removals durable.
   virtual void sync_folder(const std::string& path) = 0;
   /// Null if someone else holds the folder's lock.
   virtual std::unique_ptr<FileLock> try_lock(const std::string& folder) = 0;
 };
+
+/// Makes a folder that will still be there after a power cut.
+void create_durable_folder(FileSystem& files, const std::string& path, FolderAccess access);
 
 /// This machine's files.
 FileSystem& local_file_system();

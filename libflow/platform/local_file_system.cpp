@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <fcntl.h>
@@ -17,7 +18,10 @@ namespace flow {
 namespace {
 
 [[noreturn]] void fail(std::string_view action, const std::string& path, int cause = errno) {
-  throw Error(fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(cause)));
+  const std::string message = fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(cause));
+  constexpr std::array may_pass{EIO, ESTALE, ETIMEDOUT, ENOTCONN, EHOSTDOWN, EHOSTUNREACH, ENETDOWN, ENETUNREACH};
+  if (std::ranges::count(may_pass, cause) > 0) throw Outage(message);
+  throw Error(message);
 }
 
 class LocalFile final : public InputFile, public OutputFile, public FileLock {
@@ -51,7 +55,8 @@ class LocalFile final : public InputFile, public OutputFile, public FileLock {
   }
 
   void sync() override {
-    if (::fsync(descriptor_) != 0) fail("sync", path_);
+    // Some file systems have nothing to sync, and say so.
+    if (::fsync(descriptor_) != 0 && errno != EINVAL && errno != EROFS) fail("sync", path_);
   }
 
   bool try_lock() {
@@ -113,10 +118,13 @@ class LocalFileSystem final : public FileSystem {
   }
 
   void remove(const std::string& path) override {
-    if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail("remove", path);
+    if (std::remove(path.c_str()) != 0 && errno != ENOENT && errno != ENOTEMPTY) fail("remove", path);
   }
 
-  void sync_folder(const std::string& path) override { LocalFile(path, O_RDONLY | O_DIRECTORY).sync(); }
+  void sync_folder(const std::string& path) override {
+    // A folder that this user may only pass through or drop files into cannot be opened.
+    if (::access(path.c_str(), R_OK) == 0 || errno != EACCES) LocalFile(path, O_RDONLY | O_DIRECTORY).sync();
+  }
 
   std::unique_ptr<FileLock> try_lock(const std::string& folder) override {
     auto lock = std::make_unique<LocalFile>(folder, O_RDONLY | O_DIRECTORY);

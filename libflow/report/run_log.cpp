@@ -12,6 +12,7 @@ RunLog::RunLog(std::shared_ptr<const Program> program, const Environment& enviro
       started_(environment.clock.elapsed()) {}
 
 void RunLog::add(const JobStatusChanged& change) {
+  if (change.status == JobStatus::running && !read_earlier_) read_earlier_ = change.resumed_after;
   latest_ = change;
   if (is_terminal(change.status)) ended_ = environment_.clock.elapsed();
 }
@@ -37,6 +38,8 @@ Summary RunLog::summary() const {
   summary.status = latest_.status;
   summary.elapsed = ended_.value_or(environment_.clock.elapsed()) - started_;
   summary.warnings = warnings_;
+  summary.savepoint = latest_.savepoint;
+  summary.read_earlier = read_earlier_.value_or(0);
   return summary;
 }
 

@@ -33,6 +33,7 @@ class RunLog {
   std::chrono::nanoseconds started_;
   std::optional<std::chrono::nanoseconds> ended_;
   JobStatusChanged latest_;
+  std::optional<std::uint64_t> read_earlier_;
   std::vector<std::string> warnings_;
 };
 

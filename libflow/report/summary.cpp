@@ -28,7 +28,8 @@ std::vector<OutputRole> roles_of(const Program& program) {
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string rate(const Summary& summary) {
-  const double per_second = static_cast<double>(summary.read) / std::max(summary.elapsed.count(), 1e-6);
+  const double per_second = static_cast<double>(summary.read - std::min(summary.read, summary.read_earlier)) /
+                            std::max(summary.elapsed.count(), 1e-6);
   if (per_second >= 1e6) return fmt::format("{:.1f}M records/s", per_second / 1e6);
   return grouped(static_cast<std::uint64_t>(per_second)) + " records/s";
 }
@@ -36,6 +37,7 @@ std::string rate(const Summary& summary) {
 std::string_view outcome(JobStatus status) {
   switch (status) {
     case JobStatus::finished: return "finished in";
+    case JobStatus::stopped: return "was stopped after";
     case JobStatus::canceled: return "was canceled after";
     case JobStatus::failed: return "failed after";
     default: return "has run for";

@@ -46,6 +46,10 @@ struct Summary {
   /// Upstream operators first.
   std::vector<Waiting> waiting;
   std::vector<std::string> warnings;
+  /// The folder of the savepoint, if the job was stopped with one.
+  std::string savepoint;
+  /// The counts include the runs that this one resumes. Those had read this many rows.
+  std::uint64_t read_earlier = 0;
 };
 
 /// `counters` has an entry for each vertex.

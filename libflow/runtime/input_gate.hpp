@@ -16,9 +16,11 @@ class InputGate {
   /// An event that changed nothing but, perhaps, `idle()` or `ended()`.
   struct Nothing {};
   /// `Records` whose marks are now merged watermarks, a merged watermark, or a barrier that all channels have sent.
-  using Item = std::variant<Nothing, Records, Timestamp, CheckpointId>;
+  using Item = std::variant<Nothing, Records, Timestamp, CheckpointOrder>;
 
   explicit InputGate(std::vector<ChannelId> channels);
+
+  void restore(Timestamp watermark) { valve_.restore(watermark); }
 
   /// Ignores an event of another attempt.
   void receive(ChannelEvent event);

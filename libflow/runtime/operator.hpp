@@ -4,7 +4,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
+#include "libflow/checkpoint/snapshot.hpp"
 #include "libflow/runtime/operator_context.hpp"
 #include "libflow/runtime/outputs.hpp"
 #include "libflow/runtime/typed_batch.hpp"
@@ -70,9 +72,15 @@ class Operator {
   /// The task has nothing more to do for now, so nothing should stay in a buffer.
   virtual void flush() {}
 
-  /// A checkpoint's barrier has arrived. What this returns is kept with the checkpoint.
-  virtual Bytes prepare(CheckpointId /*checkpoint*/) { return {}; }
-  /// Every task has prepared that checkpoint.
+  virtual StateShape state_shape() const { return {}; }
+  /// A checkpoint's barrier has arrived.
+  virtual void save(const CheckpointOrder& /*checkpoint*/, Snapshot& /*snapshot*/) {}
+  /// Called before anything else, with the states of all the operator's earlier subtasks, or none. Of a source or a
+  /// sink, only the first subtask gets them.
+  virtual void restore(std::span<const TaskState> /*states*/) {}
+  /// Reads back one entry that `save` added.
+  virtual void restore_entry(Deserializer& /*entries*/) {}
+  /// That checkpoint is complete.
   virtual void commit(CheckpointId /*checkpoint*/) {}
 
   /// The lowest watermark that would fire something, for the job's status.

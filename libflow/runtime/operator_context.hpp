@@ -9,6 +9,15 @@
 
 namespace flow {
 
+/// Where an attempt comes from.
+struct Recovery {
+  /// The same for a run and all that resume it.
+  std::uint64_t owner = 0;
+  /// The checkpoint that it starts from, and the attempt that took that. Both are zero if there is none.
+  CheckpointId checkpoint{};
+  std::uint32_t attempt = 0;
+};
+
 /// What one subtask of an operator, a source or a sink knows of its place. It outlives them.
 struct OperatorContext {
   TaskId task;
@@ -20,6 +29,7 @@ struct OperatorContext {
   std::function<void(std::string)> warn;
   /// Ends the subtask's wait for its connector. Any thread may call a copy of it, even after the job has ended.
   std::function<void()> wake;
+  Recovery recovery = {};
 };
 
 }  // namespace flow

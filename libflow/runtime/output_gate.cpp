@@ -44,9 +44,9 @@ void OutputGate::on_credit(Credit credit) {
   if (channel != channels_.end() && channel->id() == credit.channel) channel->on_credit(std::move(credit.spent));
 }
 
-void OutputGate::distrust_watermark() {
+void OutputGate::assume_watermark(Timestamp watermark) {
   for (const Edge& edge : edges_) {
-    if (edge.partitioner) edge.partitioner->distrust_watermark();
+    if (edge.partitioner) edge.partitioner->assume_watermark(watermark);
   }
 }
 
@@ -88,7 +88,7 @@ void OutputGate::route(Edge& edge, Batch& batch, bool last_reader) {
   try {
     edge.partitioner->scatter(original_if(last_reader), edge.filling);
   } catch (const RecordError& error) {
-    throw RecordError(error.what(), {error.blame().origin, edge.receiver});
+    throw RecordError(error.what(), {error.blame().origin, edge.receiver, error.blame().fault});
   }
   for (std::size_t index = 0; index < edge.filling.size(); ++index) {
     Batch& filling = *edge.filling[index];

@@ -28,8 +28,8 @@ class OutputGate {
   /// Sends everything, even what partitioners would rather hold back.
   void release() { send_all(true); }
   void on_credit(Credit credit);
-  /// The receivers may have moved on without this task.
-  void distrust_watermark();
+  /// The receivers may have got this far without this task.
+  void assume_watermark(Timestamp watermark);
 
   /// Sends a control event on every channel, after all records so far.
   template <class Event, class... Fields>

@@ -19,8 +19,8 @@ class Partitioner {
   virtual void scatter(Batch& batch, std::span<const BatchPtr> targets) = 0;
   /// Gives out whatever it has held back.
   virtual void release(std::span<const BatchPtr> /*targets*/) {}
-  /// The receivers may move on without this sender, so its watermark no longer says which windows are open there.
-  virtual void distrust_watermark() {}
+  /// The receivers may have got this far without this sender, after a restore or while it was idle.
+  virtual void assume_watermark(Timestamp /*watermark*/) {}
 };
 
 /// The loop of every partitioner. `before_mark` sees each watermark before the targets get it.

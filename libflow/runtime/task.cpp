@@ -17,22 +17,36 @@ constexpr Duration report_interval = 200ms;
 /// With fewer records than this between two reports, holding partial sums back saves nothing that matters.
 constexpr std::uint64_t few_records = 10'000;
 
+OperatorContext context_for(const Program& program, const SubmitTask& submitted, const Environment& environment,
+                            TaskLink& link) {
+  const TaskId& id = submitted.task;
+  return {.task = id,
+          .name = program.graph[id.vertex].name,
+          .parallelism = program.graph[id.vertex].parallelism,
+          .options = program.options,
+          .environment = environment,
+          .warn = [&link, id](std::string text) { link.report(JobWarning{id.attempt, std::move(text)}); },
+          .wake = link.waker(),
+          .recovery = {submitted.owner, submitted.restore.checkpoint, submitted.restore.attempt}};
+}
+
 }  // namespace
 
-Task::Task(std::shared_ptr<const Program> program, const TaskId& id, const Environment& environment, TaskLink& link)
+Task::Task(std::shared_ptr<const Program> program, const SubmitTask& submitted, const Environment& environment,
+           TaskLink& link)
     : program_(std::move(program)),
       link_(link),
-      context_{.task = id,
-               .name = program_->graph[id.vertex].name,
-               .parallelism = program_->graph[id.vertex].parallelism,
-               .options = program_->options,
-               .environment = environment,
-               .warn = [&link, id](std::string text) { link.report(JobWarning{id.attempt, std::move(text)}); },
-               .wake = link.waker()},
-      input_(input_channels(program_->graph, id)),
-      output_(*program_, id, link),
-      operator_(program_->nodes[index_of(id.vertex)].make_operator({context_, output_.outputs(), counters_})),
-      source_(dynamic_cast<SourceOperator*>(operator_.get())) {}
+      context_(context_for(*program_, submitted, environment, link)),
+      input_(input_channels(program_->graph, submitted.task)),
+      output_(*program_, submitted.task, link),
+      operator_(
+          program_->nodes[index_of(submitted.task.vertex)].make_operator({context_, output_.outputs(), counters_})),
+      source_(dynamic_cast<SourceOperator*>(operator_.get())),
+      restorer_(submitted.restore, operator_->state_shape(), submitted.task.subtask, context_.parallelism) {
+  operator_->restore(submitted.restore.states);
+  input_.restore(restorer_.final_watermark());
+  output_.assume_watermark(submitted.restore.highest_watermark);
+}
 
 void Task::start() {
   if (source_ != nullptr) source_->start(link_);
@@ -54,10 +68,30 @@ void Task::receive(const GroupWatermark& update) {
   if (source_ != nullptr) source_->set_group_watermark(update.lowest);
 }
 
-void Task::checkpoint(CheckpointId checkpoint) {
-  Bytes state = operator_->prepare(checkpoint);
+void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
+  closed_ = checkpoint.closing;
+  const StateShape shape = operator_->state_shape();
+  Snapshot snapshot;
+  // After the end of its input, no record will ever ask for a key's state.
+  if (shape.key == nullptr || !drained_) operator_->save(checkpoint, snapshot);
   output_.broadcast<CheckpointBarrier>(checkpoint);
-  link_.report(AcknowledgeCheckpoint{context_.task, checkpoint, std::move(state)});
+
+  TaskState state;
+  state.own = std::move(snapshot.own);
+  if (shape.key != nullptr || !state.own.empty()) state.meaning = shape.meaning;
+  state.drained = drained_;
+  state.counters = counters();
+  if (shape.key != nullptr) {
+    state.key_layout = to_bytes(*shape.key);
+    state.entry_layout = to_bytes(*shape.entry);
+    state.watermark = input_.watermark();
+  }
+  if (snapshot.entries() > 0) {
+    state.entries = snapshot.entries();
+    state.keyed = std::make_shared<const KeyedState>(snapshot.take_keyed());
+    for (const Bytes& group : *state.keyed) state.keyed_bytes += group.size();
+  }
+  link_.acknowledge({context_.task, checkpoint.id, std::move(state)}, checkpoint.folder);
 }
 
 bool Task::step() {
@@ -67,6 +101,7 @@ bool Task::step() {
   bool busy = true;
   for (int call = 0; busy && call < calls_per_step && now - start < step_time; ++call) {
     const std::uint64_t records_before = counters_.records_in;
+    if (triggered_ && open()) take_checkpoint(*std::exchange(triggered_, std::nullopt));
     backpressured_ = output_.backlogged();
     busy = !backpressured_ && work();
     const auto then = std::exchange(now, clock.elapsed());
@@ -77,7 +112,7 @@ bool Task::step() {
 }
 
 std::optional<Timestamp> Task::alarm() const {
-  Timestamp alarm = backpressured_ || drained_ ? Timestamp::max() : operator_->alarm();
+  Timestamp alarm = backpressured_ || drained_ || closed_ ? Timestamp::max() : operator_->alarm();
   if (owes_report()) alarm = std::min(alarm, next_report_);
   return alarm == Timestamp::max() ? std::nullopt : std::optional(alarm);
 }
@@ -101,6 +136,8 @@ bool Task::work() {
 }
 
 Progress Task::next_call() {
+  if (closed_) return Progress::waiting;
+  if (!restorer_.done()) return restorer_.step(*operator_);
   if (source_ != nullptr) return drained_ ? Progress::waiting : continue_to_end();
   if (in_alarm_) return continue_alarm();
   if (!batch_ && !watermark_) {
@@ -128,8 +165,8 @@ void Task::take_input() {
     batch_.emplace(BatchInWork{std::move(*records), input});
   } else if (const auto* watermark = std::get_if<Timestamp>(&item)) {
     watermark_ = *watermark;
-  } else if (const auto* barrier = std::get_if<CheckpointId>(&item)) {
-    checkpoint(*barrier);
+  } else if (const auto* barrier = std::get_if<CheckpointOrder>(&item)) {
+    take_checkpoint(*barrier);
   }
 }
 
@@ -175,7 +212,7 @@ void Task::announce_idleness() {
   announced_idle_ = idle;
   if (idle) {
     output_.broadcast<Idle>();
-    output_.distrust_watermark();
+    output_.assume_watermark(Timestamp::max());
   } else {
     output_.announce<Active>();
   }

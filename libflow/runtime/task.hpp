@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "libflow/checkpoint/restorer.hpp"
 #include "libflow/operators/source_operator.hpp"
 #include "libflow/plan/program.hpp"
 #include "libflow/runtime/input_gate.hpp"
@@ -16,7 +17,9 @@ namespace flow {
 /// behind; `step()` does it. Any call may throw, which ends the task.
 class Task {
  public:
-  Task(std::shared_ptr<const Program> program, const TaskId& id, const Environment& environment, TaskLink& link);
+  /// The keyed state that `submitted` restores must be in memory.
+  Task(std::shared_ptr<const Program> program, const SubmitTask& submitted, const Environment& environment,
+       TaskLink& link);
 
   /// A source lists its splits, and asks for one.
   void start();
@@ -28,8 +31,7 @@ class Task {
   void receive(const GroupWatermark& update);
   void receive(Wake);
 
-  /// Takes the task's part in a checkpoint, and sends the barrier on.
-  void checkpoint(CheckpointId checkpoint);
+  void receive(const TriggerCheckpoint& trigger) { triggered_ = trigger.checkpoint; }
   void commit(CheckpointId checkpoint) { operator_->commit(checkpoint); }
 
   /// Does a short stretch of work. Returns whether another step should follow at once.
@@ -59,6 +61,8 @@ class Task {
   Progress continue_alarm();
   Progress continue_to_end();
   void take_input();
+  /// Takes the task's part in a checkpoint, and sends the barrier on.
+  void take_checkpoint(const CheckpointOrder& checkpoint);
 
   bool open() const { return source_ != nullptr ? source_->open() : input_.open(); }
   void announce_idleness();
@@ -76,6 +80,12 @@ class Task {
   std::unique_ptr<Operator> operator_;
   /// The same operator, if it is a source.
   SourceOperator* source_;
+
+  Restorer restorer_;
+  /// A checkpoint that a source has yet to take.
+  std::optional<CheckpointOrder> triggered_;
+  /// The job is stopping, and does nothing that its last checkpoint would not cover.
+  bool closed_ = false;
 
   // At most one of these is under way: no input is taken in mid-firing.
   std::optional<BatchInWork> batch_;

@@ -11,8 +11,7 @@
 
 namespace flow {
 
-using TaskReport = std::variant<SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint,
-                                ReportCounters, JobWarning>;
+using TaskReport = std::variant<SplitsDiscovered, RequestNextInputSplit, ReportWatermark, ReportCounters, JobWarning>;
 
 /// A task's way out: the actor that hosts it.
 class TaskLink {
@@ -23,6 +22,8 @@ class TaskLink {
   virtual void send_upstream(Credit credit) = 0;
   /// To the JobManager.
   virtual void report(TaskReport report) = 0;
+  /// Stores the keyed state in `folder`, unless that is empty, and then tells the JobManager.
+  virtual void acknowledge(AcknowledgeCheckpoint acknowledgement, const std::string& folder) = 0;
   /// A function that any thread may call, at any time, to have the task stepped.
   virtual std::function<void()> waker() = 0;
 };

@@ -84,6 +84,7 @@ bool same_key(const Left& left, const Right& right) {
 enum class KeyGroup : std::uint32_t {};
 
 inline constexpr int key_group_bits = 10;
+inline constexpr std::uint32_t key_group_count = 1 << key_group_bits;
 inline constexpr std::uint32_t max_parallelism = 256;
 
 template <class Key>
@@ -94,6 +95,20 @@ KeyGroup key_group_of(const Key& key) {
 /// Each subtask owns a contiguous range of key groups.
 constexpr std::uint32_t subtask_of(KeyGroup group, std::uint32_t parallelism) {
   return static_cast<std::uint32_t>(group) * parallelism >> key_group_bits;
+}
+
+struct KeyGroupRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+
+  constexpr bool overlaps(KeyGroupRange other) const { return first < other.end && other.first < end; }
+};
+
+constexpr KeyGroupRange key_groups_of(std::uint32_t subtask, std::uint32_t parallelism) {
+  const auto first_of = [parallelism](std::uint32_t owner) {
+    return (owner * key_group_count + parallelism - 1) / parallelism;
+  };
+  return {first_of(subtask), first_of(subtask + 1)};
 }
 
 }  // namespace flow

@@ -2,6 +2,22 @@
 
 namespace flow {
 
+TimerList Timers::list() const {
+  TimerList timers;
+  for (const Deadline due : near_) {
+    if (due) timers.push_back({due.time(), TimeDomain::event});
+  }
+  if (!rest_) return timers;
+  for (const TimeDomain domain : {TimeDomain::event, TimeDomain::processing}) {
+    for (const Deadline due : rest_->in(domain)) timers.push_back({due.time(), domain});
+  }
+  return timers;
+}
+
+void Timers::set_all(const TimerList& timers) {
+  for (const Timer timer : timers) set(timer);
+}
+
 void Timers::set_in_rest(Timer timer) { rest().in(timer.domain).insert(timer.time); }
 
 bool Timers::erase_in_rest(Timer timer) {

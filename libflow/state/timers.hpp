@@ -5,6 +5,9 @@
 #include <memory>
 #include <set>
 
+#include <boost/container/small_vector.hpp>
+#include <boost/describe/class.hpp>
+
 #include "libflow/state/deadline.hpp"
 
 namespace flow {
@@ -17,6 +20,9 @@ struct Timer {
 
   friend bool operator==(const Timer&, const Timer&) = default;
 };
+BOOST_DESCRIBE_STRUCT(Timer, (), (time, domain))
+
+using TimerList = boost::container::small_vector<Timer, 2>;
 
 /// The timers of one key or one window, and when its operator's agenda will next look at it.
 ///
@@ -55,6 +61,9 @@ class Timers {
     const Deadline first = domain == TimeDomain::event ? earlier(near_[0], near_[1]) : never;
     return rest_ && !rest_->in(domain).empty() ? earlier(first, *rest_->in(domain).begin()) : first;
   }
+
+  TimerList list() const;
+  void set_all(const TimerList& timers);
 
   /// Notes that the owner has something due. Returns whether that takes a new agenda entry.
   bool book(TimeDomain domain, Deadline due) {

@@ -39,6 +39,8 @@ class TestRun {
   Summary finish();
   /// Cancels the job, and runs until it has stopped.
   Summary cancel();
+  /// Stops the job with a savepoint, which the summary names.
+  Summary stop();
 
   Timestamp now() const;
   /// The counts lag by up to half a second of virtual time until the job has ended.

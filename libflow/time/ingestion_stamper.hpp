@@ -28,7 +28,7 @@ class IngestionStamper final : public Stamper {
  private:
   void read_clock(std::uint32_t position) {
     // The wall clock may be set back.
-    now_ = std::max({clock_.now(), now_, outputs_.watermark() + Duration(1)});
+    now_ = std::max({clock_.now(), now_, std::max(watermark_, outputs_.watermark()) + Duration(1)});
     if (!has_watermarks_) return;
     watermark_ = now_ - Duration(1);
     outputs_.mark_main(position, watermark_);

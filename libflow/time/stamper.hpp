@@ -24,6 +24,10 @@ class Stamper {
   virtual bool periodic() const = 0;
   virtual void on_periodic(Timestamp ceiling) = 0;
 
+  /// What it has learned of the split's times.
+  virtual Bytes save() const { return {}; }
+  virtual void restore(Timestamp watermark, const Bytes& /*saved*/) { watermark_ = watermark; }
+
   Timestamp watermark() const { return watermark_; }
 
  protected:
@@ -74,6 +78,16 @@ class TypedStamper final : public Stamper {
       WatermarkOutput out = output_at(outputs_[0].size(), ceiling);
       generator_.on_periodic(out);
     }
+  }
+
+  Bytes save() const override { return to_bytes(std::pair(guard_.highest(), pack(generator_))); }
+
+  void restore(Timestamp watermark, const Bytes& saved) override {
+    watermark_ = watermark;
+    if (saved.empty()) return;
+    const auto [highest, generator] = from_bytes<std::pair<std::optional<Timestamp>, Bytes>>(saved);
+    guard_.set_highest(highest);
+    unpack_into(generator_, generator, "its watermark generator");
   }
 
  private:

@@ -22,6 +22,10 @@ class TimeGuard {
   /// Whether the producer's clock seems to be fast: there have been several times, and all were in the future.
   bool always_ahead() const { return !highest_ && times_ahead_ >= 3; }
 
+  /// The highest trusted time that was examined, which is all that a checkpoint keeps.
+  std::optional<Timestamp> highest() const { return highest_; }
+  void set_highest(std::optional<Timestamp> time) { highest_ = time; }
+
  private:
   bool examine(Timestamp time);
   bool confirms_jump(Timestamp time);
@@ -37,7 +41,6 @@ class TimeGuard {
   std::uint64_t times_ahead_ = 0;
   /// Times up to here need no closer look.
   Timestamp trusted_up_to_ = Timestamp::min();
-  /// The highest trusted time that was examined.
   std::optional<Timestamp> highest_;
   /// The latest time beyond `max_jump`, and how many in a row have agreed with it.
   Timestamp jump_;

@@ -7,6 +7,11 @@ namespace flow {
 
 WatermarkValve::WatermarkValve(std::size_t channels) : channels_(channels), active_(channels), unfinished_(channels) {}
 
+void WatermarkValve::restore(Timestamp watermark) {
+  merged_ = watermark;
+  for (Channel& channel : channels_) channel.watermark = watermark;
+}
+
 std::optional<Timestamp> WatermarkValve::advance(std::size_t channel, Timestamp watermark) {
   Channel& input = channels_[channel];
   if (input.status >= Status::idle || watermark <= input.watermark) return std::nullopt;

@@ -15,6 +15,9 @@ class WatermarkValve {
  public:
   explicit WatermarkValve(std::size_t channels);
 
+  /// Before anything else: starts every channel here.
+  void restore(Timestamp watermark);
+
   std::optional<Timestamp> advance(std::size_t channel, Timestamp watermark);
   std::optional<Timestamp> set_idle(std::size_t channel);
   void set_active(std::size_t channel);

@@ -79,9 +79,18 @@ class Deserializer {
 
   bool at_end() const { return rest_.empty(); }
 
+  std::string_view rest() const { return rest_; }
+
   template <Serializable T>
   T read() {
     T value{};
+    read_into(value);
+    return value;
+  }
+
+  /// A struct's members that are not described keep their values.
+  template <Serializable T>
+  void read_into([[maybe_unused]] T& value) {
     if constexpr (std::same_as<T, bool>) {
       value = read<std::uint8_t>() != 0;
     } else if constexpr (FixedWidth<T>) {
@@ -93,21 +102,22 @@ class Deserializer {
     } else if constexpr (std::same_as<T, std::string>) {
       value = take(read<std::uint64_t>());
     } else if constexpr (Optional<T>) {
-      if (read<bool>()) value = read<typename T::value_type>();
+      value.reset();
+      if (read<bool>()) read_into(value.emplace());
     } else if constexpr (Collection<T>) {
+      value.clear();
       read_items(value);
     } else if constexpr (Composite<T>) {
-      for_each_part(value, [&]<class Part>(Part& part) { part = read<Part>(); });
+      for_each_part(value, [this](auto& part) { read_into(part); });
     }
-    return value;
   }
 
- private:
   std::string_view take(std::size_t count) {
     if (count > rest_.size()) throw Error("serialized data ends too early");
     return std::exchange(rest_, rest_.substr(count)).substr(0, count);
   }
 
+ private:
   template <Collection T>
   void read_items(T& items) {
     for (auto left = read<std::uint64_t>(); left > 0; --left) {

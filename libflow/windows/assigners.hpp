@@ -23,6 +23,7 @@ struct GridWindows {
   std::shared_ptr<const WindowGrid> grid;
 
   void localize(const TimeZone& zone) { grid = in_zone(grid, zone); }
+  std::string describe() const { return grid->describe(); }
 
   void for_each_window(const auto& /*value*/, Timestamp time, auto visit) const {
     const WindowGrid::Placement place = grid->place(time);
@@ -40,6 +41,7 @@ struct Sessions {
   GapOf gap_of;
 
   static void localize(const TimeZone&) {}
+  static std::string describe() { return "sessions"; }
 
   void for_each_window(const auto& value, Timestamp time, auto visit) const {
     const auto gap = std::chrono::ceil<Duration>(std::invoke(gap_of, value));
@@ -54,6 +56,7 @@ struct GlobalWindow {
   static constexpr bool merges = false;
 
   static void localize(const TimeZone&) {}
+  static std::string describe() { return "a global window"; }
   static void for_each_window(const auto&, Timestamp, auto visit) { visit(Window{Timestamp::min(), Timestamp::max()}); }
 };
 

@@ -21,6 +21,10 @@ class FiredSlices {
 
   void keep(Timestamp slice, Table table) { slices_.emplace(slice, std::move(table)); }
 
+  // For checkpoints.
+  std::map<Timestamp, Table>& slices() { return slices_; }
+  std::map<Window, KeyMap<Key, std::uint32_t>>& revisions() { return revisions_; }
+
   /// The watermark at which `discard_expired` has work.
   Timestamp next_expiry() const {
     return slices_.empty() ? Timestamp::max() : lateness_.expiry(grid_.place(slices_.begin()->first).last);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+
+#include "libflow/time/duration_text.hpp"
 #include "libflow/windows/window.hpp"
 
 namespace flow {
@@ -17,6 +20,9 @@ struct Lateness {
   constexpr bool is_late(Timestamp time, Timestamp watermark) const { return time + revisable_for() <= watermark; }
 
   constexpr Duration revisable_for() const { return final_only ? Duration(0) : allowed; }
+
+  /// What stored windows depend on: which of them have fired.
+  std::string describe() const { return final_only ? " that fire " + to_string(allowed) + " late" : ""; }
 
   /// The watermark that the window operator goes by, and passes on. Firing only once is the same as running behind by
   /// the lateness, which also keeps those results on time for the next operator.

@@ -37,6 +37,10 @@ class PaneQueue {
     }
   }
 
+  void for_each(auto visit) const {
+    for (const Pane& pane : std::span(panes_).subspan(head_)) visit(pane.slice, pane.accumulator);
+  }
+
   void drop_before(Timestamp start) {
     for (; !empty() && panes_[head_].slice < start; ++head_) {
       if (!suffix_totals_.empty()) suffix_totals_.pop_back();

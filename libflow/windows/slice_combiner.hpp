@@ -36,7 +36,7 @@ class SliceCombiner final : public Partitioner {
       : grid_(std::move(grid)), key_of_(std::move(key_of)), aggregate_(std::move(aggregate)) {}
 
   void scatter(Batch& batch, std::span<const BatchPtr> targets) override {
-    const bool combining = trusts_watermark_ && records_to_pass_ == 0;
+    const bool combining = watermark_ != Timestamp::max() && records_to_pass_ == 0;
     if (!combining) records_to_pass_ -= std::min<std::uint64_t>(records_to_pass_, batch.size());
     const auto pass = [&](Record<T>& record) { send(record, targets); };
     Lookahead<T> lookahead({.batch = batch, .limit = batch.size()},
@@ -49,7 +49,7 @@ class SliceCombiner final : public Partitioner {
         send(record, targets);
     };
     const auto before_mark = [&](Timestamp watermark) {
-      watermark_ = watermark;
+      watermark_ = std::max(watermark_, watermark);
       // Sent first: a partial sum that arrived after its watermark would be late.
       if (watermark >= next_due_) send_partials(watermark, targets);
     };
@@ -59,7 +59,10 @@ class SliceCombiner final : public Partitioner {
   }
 
   void release(std::span<const BatchPtr> targets) override { send_partials(Timestamp::max(), targets); }
-  void distrust_watermark() override { trusts_watermark_ = false; }
+  void assume_watermark(Timestamp watermark) override {
+    watermark_ = std::max(watermark_, watermark);
+    recent_.forget();
+  }
 
  private:
   static constexpr std::size_t most_entries = 1 << 18;
@@ -149,9 +152,8 @@ class SliceCombiner final : public Partitioner {
   KeyOf key_of_;
   Aggregate aggregate_;
 
-  /// The receivers' watermarks are no higher, as long as they have always waited for this sender.
+  /// The receivers' watermarks are no higher.
   Timestamp watermark_ = Timestamp::min();
-  bool trusts_watermark_ = true;
   Timestamp next_due_ = Timestamp::max();
 
   /// By their starts.

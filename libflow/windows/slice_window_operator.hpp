@@ -13,6 +13,17 @@
 
 namespace flow {
 
+/// In a checkpoint, says where one of a key's accumulators belongs, or what the next revision of its window is.
+struct SliceEntry {
+  enum class Kind : std::uint8_t { open, queued, fired, revision };
+
+  Kind kind = Kind::open;
+  /// Of a slice, only the start.
+  Window window;
+  std::uint32_t revision = 0;
+};
+BOOST_DESCRIBE_STRUCT(SliceEntry, (), (kind, window, revision))
+
 /// Windows on a grid, fired by the watermark. A record updates one slice, and no key has a timer.
 ///
 /// A slice is *open* until its first window fires. Where windows overlap, its accumulators then move to their keys'
@@ -75,6 +86,44 @@ class SliceWindowOperator final : public Operator {
     return window ? std::optional(window->last() + (lateness_.allowed - lateness_.revisable_for())) : std::nullopt;
   }
 
+  StateShape state_shape() const override {
+    return keyed_shape<Key, SliceEntry, std::optional<Accumulator>>(grid_->describe() + lateness_.describe());
+  }
+
+  void save(const CheckpointOrder&, Snapshot& snapshot) override {
+    const auto add = [&](const Key& key, SliceEntry::Kind kind, Timestamp slice, const Accumulator& total) {
+      // Written as a present optional, without the copy.
+      snapshot.add(key, SliceEntry{kind, {slice, slice}}, true, total);
+    };
+    for (auto& [slice, table] : open_) {
+      for (const auto& entry : table) add(entry.first, SliceEntry::Kind::open, slice, entry.second);
+    }
+    for (const auto& entry : queues_) {
+      entry.second.for_each(
+          [&](Timestamp slice, const Accumulator& total) { add(entry.first, SliceEntry::Kind::queued, slice, total); });
+    }
+    for (auto& [slice, table] : fired_.slices()) {
+      for (const auto& entry : table) add(entry.first, SliceEntry::Kind::fired, slice, entry.second);
+    }
+    for (const auto& [window, revisions] : fired_.revisions()) {
+      for (const auto& [key, next] : revisions)
+        snapshot.add(key, SliceEntry{SliceEntry::Kind::revision, window, next}, false);
+    }
+  }
+
+  void restore_entry(Deserializer& entries) override {
+    const auto key = entries.read<Key>();
+    const auto [kind, window, revision] = entries.read<SliceEntry>();
+    auto total = entries.read<std::optional<Accumulator>>();
+    switch (kind) {
+      case SliceEntry::Kind::open: open_slice_at(window.start)->emplace(key, std::move(*total)); return;
+      case SliceEntry::Kind::queued: enqueue(key, window.start, std::move(*total)); break;
+      case SliceEntry::Kind::fired: fired_.slices()[window.start].emplace(key, std::move(*total)); break;
+      case SliceEntry::Kind::revision: fired_.revisions()[window][key] = revision; return;
+    }
+    set_next_due();
+  }
+
  private:
   /// A window whose keys are being emitted, which may take many calls.
   struct Sweep {
@@ -124,15 +173,18 @@ class SliceWindowOperator final : public Operator {
     }
     const T& value = record.value;
     const Key key(std::invoke(key_of_, value));
-    if (place.last.last() > watermark_) {
-      queues_[key].add(place.slice.start, aggregate_.start(value), aggregate_);
-      next_overlapping_ = grid_->first_ending_after(watermark_ + Duration(1));
-    }
+    if (place.last.last() > watermark_) enqueue(key, place.slice.start, aggregate_.start(value));
     if (lateness_.revisable_for() > Duration(0)) {
       fired_.revise(place, key, value, watermark_, aggregate_,
                     [&](const Firing& firing, const Accumulator& total) { emit(key, firing, total); });
     }
     set_next_due();
+  }
+
+  /// For a slice whose first window has fired, and whose last has not.
+  void enqueue(const Key& key, Timestamp slice, Accumulator total) {
+    queues_[key].add(slice, std::move(total), aggregate_);
+    next_overlapping_ = grid_->first_ending_after(watermark_ + Duration(1));
   }
 
   /// Returns false if the output filled up first.

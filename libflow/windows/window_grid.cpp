@@ -33,6 +33,13 @@ void check_range(Timestamp time) {
 
 }  // namespace
 
+std::string WindowGrid::describe() const {
+  const Window first = first_ending_after(Timestamp());
+  const Placement next = place(first.end);
+  return fmt::format("windows of {} that end every {} from {}", to_string(next.last.end - next.last.start),
+                     to_string(after(first).end - first.end), to_string(first.end - Timestamp()));
+}
+
 std::shared_ptr<const WindowGrid> in_zone(const std::shared_ptr<const WindowGrid>& grid, const TimeZone& zone) {
   const auto local = grid->localized(zone);
   return local ? local : grid;

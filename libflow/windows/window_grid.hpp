@@ -30,6 +30,9 @@ class WindowGrid {
   /// The grid for a job in that zone, or null if it is the same in all.
   virtual std::shared_ptr<const WindowGrid> localized(const TimeZone& /*zone*/) const { return nullptr; }
 
+  /// Words that differ between grids, from where the windows around 1970 lie. Stored state depends on them.
+  std::string describe() const;
+
   Window after(const Window& window) const { return first_ending_after(window.end); }
 };
 

@@ -76,6 +76,33 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     return Progress::done;
   }
 
+  StateShape state_shape() const override {
+    return keyed_shape<Key, Window, Trigger, bool, bool, std::uint32_t, decltype(Pane::stored), TimerList>(
+        assigner_.describe() + (domain == TimeDomain::processing ? " in processing time" : "") + lateness_.describe() +
+        ", kept for each key");
+  }
+
+  void save(const CheckpointOrder&, Snapshot& snapshot) override {
+    for (const auto& entry : windows_) {
+      entry.second.for_each([&](const Pane& pane) {
+        snapshot.add(entry.first, pane.window, pane.trigger, pane.complete, pane.unfired, pane.revision, pane.stored,
+                     pane.timers.list());
+      });
+    }
+  }
+
+  void restore_entry(Deserializer& entries) override {
+    const Entry entry = windows_.try_emplace(entries.read<Key>()).first;
+    Pane& pane = entry->second.insert({entries.read<Window>(), trigger_});
+    entries.read_into(pane.trigger);
+    entries.read_into(pane.complete);
+    entries.read_into(pane.unfired);
+    entries.read_into(pane.revision);
+    entries.read_into(pane.stored);
+    pane.timers.set_all(entries.read<TimerList>());
+    settle(pane, entry);
+  }
+
  private:
   static constexpr bool can_be_late = Assigner::clock == WindowClock::event_time;
   static constexpr bool expires = Assigner::clock != WindowClock::none;

@@ -8,7 +8,13 @@
 
 namespace flow::formats {
 
+void FileWindow::update_hash() {
+  if (hash_ != nullptr && hashed_up_to_ != bytes_.data()) hash_->add({hashed_up_to_, bytes_.data()});
+  hashed_up_to_ = bytes_.data();
+}
+
 void FileWindow::extend() {
+  update_hash();
   // Small enough to stay in a core's cache between being copied in and being parsed.
   constexpr std::size_t chunk_bytes = std::size_t{128} << 10;
   const std::size_t kept = bytes_.size();
@@ -20,6 +26,7 @@ void FileWindow::extend() {
   const std::size_t count = file_->bytes->read_at(read_up_to_, {&buffer_[kept], wanted});
   read_up_to_ += count;
   bytes_ = {buffer_.data(), kept + count};
+  hashed_up_to_ = bytes_.data();
   std::fill_n(&buffer_[bytes_.size()], padding, ' ');
 
   if (count == wanted) return;

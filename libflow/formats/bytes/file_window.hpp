@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "libflow/formats/bytes/running_hash.hpp"
 #include "libflow/formats/limits.hpp"
 #include "libflow/platform/file_system.hpp"
 
@@ -45,6 +46,10 @@ class FileWindow {
   /// range.
   void extend();
 
+  /// From now on, adds what is consumed to `hash`, though only when the window is extended or `update_hash` is called.
+  void hash_into(RunningHash& hash) { hash_ = &hash; }
+  void update_hash();
+
   /// Consumes a row and its one-byte line end, and gives the row, or nothing if it is longer than a record may be.
   /// `find_end` gives the position of the line end in the bytes that it is shown, or their size if they have none.
   template <class FindEnd>
@@ -69,6 +74,8 @@ class FileWindow {
   std::uint64_t end_;
   std::vector<char> buffer_;
   std::string_view bytes_;
+  RunningHash* hash_ = nullptr;
+  const char* hashed_up_to_ = nullptr;
 };
 
 }  // namespace flow::formats

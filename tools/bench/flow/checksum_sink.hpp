@@ -29,7 +29,10 @@ class ChecksumSink final : public flow::Sink<T> {
  public:
   ChecksumSink(Checksum& checksum, HashOf hash_of) : checksum_(checksum), hash_of_(hash_of) {}
 
-  flow::SinkTraits traits() const override { return {.name = "checksum", .blocking = false}; }
+  /// It claims to be durable, so that checkpoints go to the disk as they do for the other engines.
+  flow::SinkTraits traits() const override {
+    return {.name = "checksum", .blocking = false, .life = flow::OutputLife::durable};
+  }
 
   std::unique_ptr<flow::SinkWriter<T>> open(const flow::OperatorContext&) const override {
     return std::make_unique<Writer>(*this);
@@ -49,7 +52,7 @@ class ChecksumSink final : public flow::Sink<T> {
       return records.size();
     }
 
-    flow::Bytes prepare() override { return flow::to_bytes(std::exchange(part_, {})); }
+    flow::Bytes prepare(const flow::CheckpointOrder&) override { return flow::to_bytes(std::exchange(part_, {})); }
 
     void commit(const flow::Bytes& prepared) override {
       const auto [rows, sum] = flow::from_bytes<Part>(prepared);

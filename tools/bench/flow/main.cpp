@@ -64,7 +64,7 @@ int main(int argc, char** argv) {
                     {"--rate", &settings.rate, "Events in a second of event time"},
                     {"--input", &settings.input, "For csv and json: the folder that `limit generate` filled"},
                     {"--output", &settings.output, "For csv and json: the folder for the results"}},
-      .defaults = {.parallelism = 2},
+      .defaults = {.parallelism = 2, .fresh = true},
       .on_finished = [&](const flow::Summary& summary) { print_result(name, summary, checksum); }};
 
   return flow::main(argc, argv, command, [&](flow::Job& job) {

@@ -1,4 +1,4 @@
-#include "libflow/plan/state_folder.hpp"
+#include "libflow/plan/state_path.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,8 +7,14 @@
 
 namespace flow {
 
-std::string state_folder(const Job& job, const Options& options) {
-  const auto fingerprint = static_cast<std::uint32_t>(scramble(digest(std::pair(job.name(), job.arguments()))));
+std::string state_path(const Job& job, const Options& options) {
+  std::vector<std::string> identity = job.arguments();
+  identity.push_back(job.name());
+  for (const Node& node : job.plan().nodes()) {
+    if (node.source && !node.source->traits().origin.empty()) identity.push_back(node.source->traits().origin);
+    if (node.sink && node.sink->life == OutputLife::durable) identity.push_back(node.sink->destination);
+  }
+  const auto fingerprint = static_cast<std::uint32_t>(scramble(digest(identity)));
   return std::filesystem::path(options.state_dir) / fmt::format("{}-{:08x}", as_file_name(job.name()), fingerprint);
 }
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "messages/task_messages.hpp"
+
+namespace flow {
+
+/// Gathers one checkpoint at a time, and keeps the latest complete one for the next attempt.
+class CheckpointCoordinator {
+ public:
+  CheckpointCoordinator(const JobGraph& graph, const RecoveryPlan& plan) : graph_(graph), plan_(plan) {}
+
+  /// An attempt is about to start, from `stored` if there is one. Returns why it cannot, if that is so.
+  [[nodiscard]] std::optional<std::string> start_from(std::optional<Checkpoint> stored, CheckpointId highest_id);
+  Restore restore_for(const TaskId& task) const;
+  /// For each vertex, what had been counted before this attempt.
+  const std::vector<Counters>& counted_before() const { return counted_before_; }
+
+  /// With `savepoint`, it is stored where it will stay.
+  CheckpointOrder begin(Attempt attempt, Timestamp now, bool closing, bool savepoint);
+  /// Returns true if that was the last acknowledgement missing.
+  bool acknowledge(AcknowledgeCheckpoint acknowledgement);
+  /// Null unless one has begun and is not complete.
+  const Checkpoint* pending() const { return pending_ ? &*pending_ : nullptr; }
+  bool closing() const { return closing_; }
+  /// A subtask that has not acknowledged the pending checkpoint, if any: the one furthest upstream.
+  std::optional<TaskId> awaited() const;
+  const Checkpoint& complete();
+  void abandon() { pending_.reset(); }
+
+ private:
+  const OperatorState* state_of(const JobVertex& vertex) const;
+
+  const JobGraph& graph_;
+  const RecoveryPlan& plan_;
+  std::optional<Checkpoint> latest_;
+  Timestamp highest_watermark_ = Timestamp::min();
+  std::vector<Counters> counted_before_;
+
+  CheckpointId highest_id_{};
+  std::optional<Checkpoint> pending_;
+  bool closing_ = false;
+  std::set<TaskId> unacknowledged_;
+};
+
+}  // namespace flow

@@ -1,0 +1,60 @@
+#include "libflow/formats/file_changes.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "libflow/error.hpp"
+#include "libflow/formats/bytes/running_hash.hpp"
+
+namespace flow {
+namespace {
+
+bool is_unchanged(InputFile& file, const ReadRange& range) {
+  return formats::hash_range(file, range.begin, range.end) == range.hash;
+}
+
+/// Rows may have moved, so the cuts between unread splits no longer hold.
+void undo_unread_cuts(std::span<FileSplit> splits, std::uint64_t size) {
+  FileSplit* open = nullptr;
+  for (FileSplit& split : splits) {
+    // Every split that was opened has read the header.
+    if (open != nullptr && split.read.size() <= 1) {
+      open->end = split.end;
+      split.begin = split.end;
+    } else {
+      open = split.begin < split.end ? &split : nullptr;
+    }
+  }
+  if (open != nullptr) open->end = std::max(size, open->begin);
+}
+
+void fit_to_current_file(FileSystem& files, std::span<FileSplit> splits) {
+  const std::string& path = splits.front().path;
+  const std::optional<FileInfo> info = files.find(path);
+  // A file that was read to its end may since have been moved away.
+  if (!info && std::ranges::all_of(splits, [](const FileSplit& split) { return split.begin == split.end; })) return;
+  const auto file = files.open(path);
+  for (const FileSplit& split : splits) {
+    if (std::ranges::all_of(split.read, [&](const ReadRange& range) { return is_unchanged(*file, range); })) continue;
+    throw Error(
+        fmt::format("{} has changed where the job had already read it\n"
+                    "  Put the file back as it was, or start over with --fresh.",
+                    path));
+  }
+  const auto last = std::ranges::max_element(splits, {}, &FileSplit::end);
+  if (info->size != last->end) undo_unread_cuts(splits, info->size);
+}
+
+}  // namespace
+
+void fit_to_current_files(FileSystem& files, std::span<FileSplit> splits) {
+  for (auto first = splits.begin(); first != splits.end();) {
+    const auto end =
+        std::find_if(first, splits.end(), [&](const FileSplit& split) { return split.path != first->path; });
+    fit_to_current_file(files, {first, end});
+    first = end;
+  }
+}
+
+}  // namespace flow
