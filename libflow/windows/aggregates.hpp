@@ -70,6 +70,8 @@ struct Fold {
 
   template <class T>
   auto start(const T& record) const {
+    static_assert(std::invocable<const Lift&, const T&>,
+                  "flow: sum, mean, min and max need a member or a function of the stream's record");
     return apply_if_present(std::invoke(lift, record), [this](const auto& value) { return rule.start(value); });
   }
 
@@ -167,6 +169,8 @@ struct Extreme {
   static constexpr bool selects = true;
 
   static auto start(const auto& value) {
+    static_assert(std::predicate<Before, decltype(value), decltype(value)>,
+                  "flow: min and max need values that can be compared. Name a member, as in flow::max(&Order::cents)");
     if constexpr (std::convertible_to<decltype(value), std::string_view>) {
       return std::string(value);
     } else {
@@ -260,6 +264,10 @@ struct Count {
 };
 
 }  // namespace aggregates
+
+/// Whether the accumulator is the records themselves, and has a `size()`.
+template <class Aggregate>
+inline constexpr bool keeps_records = std::same_as<Aggregate, aggregates::AllRecords>;
 
 /// The aggregates as one.
 template <class T, class... Aggregate>

@@ -6,6 +6,7 @@
 #include <boost/container/vector.hpp>
 
 #include "libflow/operators/either.hpp"
+#include "libflow/windows/aggregates.hpp"
 
 namespace flow {
 
@@ -54,9 +55,13 @@ struct BothSides {
     for (const Right& record : later.right.items()) right.add(record);
   }
 
+  std::size_t size() const { return left.items().size() + right.items().size(); }
   std::pair<std::span<const Left>, std::span<const Right>> result() const { return {left.items(), right.items()}; }
 
   BOOST_DESCRIBE_CLASS(BothSides, (), (left, right), (), ())
 };
+
+template <class Left, class Right>
+inline constexpr bool keeps_records<aggregates::SelfAccumulating<BothSides<Left, Right>>> = true;
 
 }  // namespace flow

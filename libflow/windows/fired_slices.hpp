@@ -3,10 +3,10 @@
 #include <map>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "libflow/state/dense_key_map.hpp"
 #include "libflow/windows/lateness.hpp"
+#include "libflow/windows/pane_queue.hpp"
 #include "libflow/windows/window_grid.hpp"
 
 namespace flow {
@@ -50,32 +50,22 @@ class FiredSlices {
     if (lateness_.expired(window, watermark)) {
       window = grid_.first_ending_after(watermark - lateness_.allowed + Duration(1));
     }
-    const auto panes = panes_of(key, {window.start, place.last.end});
+    PaneQueue<Accumulator> panes;
+    auto slice = slices_.lower_bound(window.start);
     for (; window.end <= place.last.end && window.last() <= watermark; window = grid_.after(window)) {
-      auto pane = std::ranges::lower_bound(panes, window.start, {}, &Pane::first);
-      const auto end = std::ranges::lower_bound(panes, window.end, {}, &Pane::first);
+      panes.drop_before(window.start);
+      for (; slice != slices_.end() && slice->first < window.end; ++slice) {
+        const auto pane = slice->second.find(key);
+        if (pane != slice->second.end()) panes.add(slice->first, pane->second, aggregate);
+      }
       // Whatever a fired window held before this record has been emitted, as revision 0 at least.
-      const bool had_row = slice_had_key || end - pane > 1;
-      Accumulator total = *pane->second;
-      while (++pane != end) aggregate.merge(total, *pane->second);
+      const bool had_row = slice_had_key || panes.size() > 1;
       std::uint32_t& next_revision = revisions_[window].try_emplace(key, had_row ? 1 : 0).first->second;
-      emit(Firing{window, next_revision++, Timing::late}, total);
+      emit(Firing{window, next_revision++, Timing::late}, panes.total(aggregate));
     }
   }
 
  private:
-  using Pane = std::pair<Timestamp, const Accumulator*>;
-
-  std::vector<Pane> panes_of(const Key& key, const Window& span) {
-    std::vector<Pane> panes;
-    for (auto slice = slices_.lower_bound(span.start); slice != slices_.end() && slice->first < span.end; ++slice) {
-      if (const auto entry = slice->second.find(key); entry != slice->second.end()) {
-        panes.emplace_back(slice->first, &entry->second);
-      }
-    }
-    return panes;
-  }
-
   const WindowGrid& grid_;
   Lateness lateness_;
   std::map<Timestamp, Table> slices_;

@@ -18,7 +18,8 @@ namespace flow {
 template <class Accumulator>
 class PaneQueue {
  public:
-  bool empty() const { return head_ == panes_.size(); }
+  std::size_t size() const { return panes_.size() - head_; }
+  bool empty() const { return size() == 0; }
 
   /// Merges `more` into the pane for that slice.
   template <class Aggregate>

@@ -4,12 +4,21 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "libflow/windows/aggregates.hpp"
 #include "libflow/windows/window.hpp"
 
 namespace flow {
+
+/// Lets a merge append the shorter of two sessions' records to the longer, unless both are short. Otherwise a session
+/// that grows backwards, as on newest-first input, would be copied whole at each merge.
+template <class Records>
+void put_longer_first(Records& first, Records& second) {
+  constexpr std::size_t few_records = 64;
+  if (second.size() > std::max(first.size(), few_records)) std::swap(first, second);
+}
 
 /// Only an accumulator.
 template <class T, class Aggregate>
@@ -20,7 +29,10 @@ struct AggregatedContent {
 
   Stored start(const T& value, Timestamp) const { return aggregate.start(value); }
   void add(Stored& total, const T& value, Timestamp) const { aggregate.add(total, value); }
-  void merge(Stored& total, const Stored& later) const { aggregate.merge(total, later); }
+  void merge(Stored& total, Stored& later) const {
+    if constexpr (keeps_records<Aggregate>) put_longer_first(total, later);
+    aggregate.merge(total, std::as_const(later));
+  }
   void fire(const Stored& total, const Window&, auto emit) const { emit(aggregate.result(total)); }
 };
 
@@ -32,7 +44,8 @@ struct Stamped {
   BOOST_DESCRIBE_CLASS(Stamped, (), (value, time), (), ())
 };
 
-/// Removes records from a window, for good. They are in the order in which they came.
+/// Removes records from a window, for good. They are in the order in which they came, except that sessions which
+/// have merged lie one after the other.
 template <class T>
 using Evictor = std::function<void(std::vector<Stamped<T>>&, const Window&)>;
 
@@ -52,7 +65,10 @@ struct EvictingContent {
 
   static Stored start(const T& value, Timestamp time) { return {{value, time}}; }
   static void add(Stored& records, const T& value, Timestamp time) { records.push_back({value, time}); }
-  static void merge(Stored& records, const Stored& later) { aggregates::AllRecords::merge(records, later); }
+  static void merge(Stored& records, Stored& later) {
+    put_longer_first(records, later);
+    aggregates::AllRecords::merge(records, later);
+  }
 
   void fire(Stored& records, const Window& window, auto emit) const {
     if (evictors.before_firing) evictors.before_firing(records, window);

@@ -310,5 +310,64 @@ TEST_CASE_METHOD(Sandbox, "a window's state is freed once its lateness has passe
   CHECK(work.alive == 1);
 }
 
+TEST_CASE_METHOD(Sandbox, "a late record that revises many long windows does not sum each of them afresh") {
+  constexpr std::int64_t slices = 1000;
+  constexpr std::int64_t revised = 100;
+  const Work& work = MeteredCount::work = {};
+  const TestSource<Event> source;
+  job.read(source, by_time().in_order())
+      .key_by(&Event::key)
+      .window(sliding(std::chrono::seconds(slices), 1s))
+      .allowed_lateness(1h)
+      .aggregate(accumulate<MeteredCount>())
+      .write(callback([&](const Total& total) { seen.totals.push_back(total); }));
+  TestRun run = start();
+  for (std::int64_t second = 0; second <= 2 * slices; ++second) source.push(at(second));
+  run.settle();
+  seen.totals.clear();
+  const auto merges_before = work.merges;
+  source.push(at(2 * slices - revised));
+  run.settle();
+  CHECK(std::ranges::count(seen.totals, slices + 1, &Total::value) == revised);
+  CHECK(work.merges - merges_before <= 2 * (slices + revised));
+}
+
+/// A record that counts how often any is copied.
+struct MeteredRecord {
+  MeteredRecord() = default;
+  explicit MeteredRecord(std::int64_t at_second) : second(at_second) {}
+  MeteredRecord(const MeteredRecord& other) : second(other.second) { ++copies; }
+  MeteredRecord& operator=(const MeteredRecord&) = default;
+
+  std::int64_t second = 0;
+  static inline std::int64_t copies = 0;
+};
+BOOST_DESCRIBE_STRUCT(MeteredRecord, (), (second))
+
+TEST_CASE_METHOD(Sandbox, "a session that grows backwards by merging does not copy its records at each merge") {
+  constexpr std::int64_t records = 4000;
+  MeteredRecord::copies = 0;
+  // Newest first with neighbors swapped: each second record bridges a session of one to that of all the others.
+  const auto keyed =
+      job.read(generate(records, [](std::int64_t index) { return MeteredRecord(records - (index ^ 1)); }),
+               event_time([](const MeteredRecord& record) { return Timestamp::from_seconds(record.second); }))
+          .key_by(NoKey());
+  std::vector<std::int64_t> sizes;
+  const auto note = callback([&](const auto& result) { sizes.push_back(result.value); });
+  SECTION("for a function of the whole window") {
+    keyed.window(sessions(1s)).apply([](auto, auto, const auto& all) { return std::ssize(all); }).write(note);
+  }
+  SECTION("for an evictor") { keyed.window(sessions(1s)).evict(keep_last(records)).aggregate(count()).write(note); }
+  SECTION("for a co-group") {
+    keyed.connect(job.read(range(std::vector<Event>()), by_time()).key_by(NoKey()))
+        .window(sessions(1s))
+        .co_group([](auto, auto, auto lefts, auto) { return std::ssize(lefts); })
+        .write(collect(sizes));
+  }
+  finish();
+  CHECK(sizes == std::vector{records});
+  CHECK(MeteredRecord::copies < 30 * records);
+}
+
 }  // namespace
 }  // namespace flow::test
