@@ -28,7 +28,12 @@ auto collected_by() {
         requires(Function function) { std::function(function); },
         "flow: cannot tell what this function emits. Declare its last parameter as flow::Collector<Type>& "
         "and use no auto parameter, or name the type, as in flat_map<Type>(...)");
-    return std::type_identity<typename decltype(last_parameter(std::function(std::declval<Function>())))::Value>();
+    using Last = decltype(last_parameter(std::function(std::declval<Function>())));
+    static_assert(
+        requires { typename Last::Value; },
+        "flow: this function's parameters do not fit the stream's records, or its last one should be a "
+        "flow::Collector<Result>& or a flow::Context<Result>&");
+    return std::type_identity<typename Last::Value>();
   }
 }
 

@@ -99,7 +99,9 @@ class Stream {
   /// Keeps the records for which `keep` is true.
   template <class Predicate>
   Stream filter(Predicate keep) const {
-    static_assert(std::invocable<Predicate&, const T&>, "flow: filter needs a function that takes the stream's record");
+    static_assert(
+        requires(const T& record) { static_cast<bool>(std::invoke(keep, record)); },
+        "flow: filter needs a function that takes the stream's record and gives true or false");
     return then<T>(
         {.kind = "filter", .make_operator = operator_factory<FilterOperator<T, Predicate>>(std::move(keep))});
   }
@@ -109,12 +111,16 @@ class Stream {
   template <class Out = void, class Function>
   auto flat_map(Function function) const {
     if constexpr (std::invocable<Function&, T&&>) {
+      static_assert(std::ranges::range<std::invoke_result_t<Function&, T&&>>,
+                    "flow: flat_map's function must return a range, such as a vector. For one result, use map");
       using Item = Owned<std::ranges::range_value_t<std::invoke_result_t<Function&, T&&>>>;
       return flat_map<Item>([function](T&& value, Collector<Item>& out) mutable {
         for (auto&& item : std::invoke(function, std::move(value))) out.emit(Item(std::forward<decltype(item)>(item)));
       });
     } else {
       using Item = CollectedBy<Function, Out>;
+      static_assert(std::invocable<Function&, T&&, Collector<Item>&>,
+                    "flow: flat_map needs a function of (const Record&) or (const Record&, flow::Collector<Result>&)");
       return then<Item>({.kind = "flat_map",
                          .make_operator = operator_factory<FlatMapOperator<T, Item, Function>>(std::move(function))});
     }

@@ -17,6 +17,7 @@ template <class T, class KeyOf, class Assigner, class Trigger = EndTrigger, bool
 class WindowedStream {
   using Key = KeyType<KeyOf, T>;
   static constexpr bool in_event_time = Assigner::clock == WindowClock::event_time;
+  static constexpr bool connected = requires(T both) { *both.left, *both.right; };
 
  public:
   WindowedStream(Stream<T> input, KeyOf key_of, Assigner assigner, Trigger trigger = {}, Lateness lateness = {},
@@ -78,6 +79,8 @@ class WindowedStream {
   auto apply(Function function) const {
     static_assert(std::invocable<Function&, const Key&, const Window&, const std::vector<T>&>,
                   "flow: apply needs a function of (const Key&, const flow::Window&, std::span<const Record>)");
+    static_assert(!std::is_void_v<std::invoke_result_t<Function&, const Key&, const Window&, const std::vector<T>&>>,
+                  "flow: apply's function must return the window's result. To emit any number of records, use process");
     return results(aggregates::AllRecords(), std::move(function));
   }
 
@@ -94,6 +97,9 @@ class WindowedStream {
                   "flow: an accumulator must be serializable. Describe the struct with "
                   "BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
     using Item = CollectedBy<Function, Out>;
+    static_assert(std::invocable<Function&, const Key&, const Firing&, const ResultOf<Aggregate, T>&, Collector<Item>&>,
+                  "flow: a window's process needs a function of (const Key&, const flow::Firing&, std::span<const "
+                  "Record> or the aggregate's result, flow::Collector<Result>&)");
     Node node{.kind = "window",
               .make_operator = operator_for<Item>(aggregate, std::move(function)),
               .time_use = std::same_as<Trigger, EndTrigger> ? TimeUse::latest_mark : TimeUse::every_mark,
@@ -110,6 +116,7 @@ class WindowedStream {
   /// `function(left, right, collector)`.
   template <class Out = void, class Function, class Both = T>
   auto join(Function function) const {
+    static_assert(connected, "flow: join needs two streams: left.key_by(...).connect(right.key_by(...)).window(...)");
     using Left = typename decltype(Both::left)::value_type;
     using Right = typename decltype(Both::right)::value_type;
     auto emit = emitting<Out, const Left&, const Right&>(std::move(function));
@@ -130,6 +137,8 @@ class WindowedStream {
   /// records, or the same with a collector after them.
   template <class Out = void, class Function, class Both = T>
   auto co_group(Function function) const {
+    static_assert(connected,
+                  "flow: co_group needs two streams: left.key_by(...).connect(right.key_by(...)).window(...)");
     using Left = typename decltype(Both::left)::value_type;
     using Right = typename decltype(Both::right)::value_type;
     auto emit =

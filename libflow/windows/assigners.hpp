@@ -88,6 +88,7 @@ inline auto sessions(Duration gap) {
 template <class GapOf>
   requires(!std::convertible_to<GapOf, Duration>)
 Sessions<GapOf> sessions(GapOf gap_of) {
+  static_assert(!std::is_arithmetic_v<GapOf>, "flow: a session's gap needs a unit, as in flow::sessions(30s)");
   return {std::move(gap_of)};
 }
 

@@ -62,6 +62,25 @@ class CompileErrors(unittest.TestCase):
         self.assert_first_error('job.read(flow::range({Undescribed{}})).write(flow::files("out"));',
                                 "BOOST_DESCRIBE_STRUCT")
 
+    def test_each_function_that_does_not_fit_gets_a_sentence_before_any_other_error(self):
+        orders = 'job.read(flow::files<Order>("in"), flow::event_time(&Order::time))'
+        windows = orders + ".window_all(flow::tumbling(1s))"
+        mistakes = {
+            orders + ".filter(&Order::product);": "gives true or false",
+            orders + ".flat_map([](const Order&) { return 1; });": "must return a range",
+            orders + ".flat_map([](int, flow::Collector<int>&) {});": "flat_map needs a function of",
+            orders + ".flat_map([](int) { return std::vector{1}; });": "parameters do not fit",
+            orders + ".window_all(flow::sessions(30));": "needs a unit",
+            windows + ".aggregate(flow::sum(&Undescribed::number));": "a member or a function of the stream's",
+            windows + ".aggregate(flow::max());": "can be compared",
+            windows + ".apply([](auto, auto, auto) {});": "must return the window's result",
+            windows + ".process([](int, flow::Collector<int>&) {});": "a window's process needs",
+            windows + ".join([](Order, Order) { return 1; });": "join needs two streams",
+        }
+        for statement, sentence in mistakes.items():
+            with self.subTest(sentence):
+                self.assert_first_error(statement, sentence)
+
 
 if __name__ == "__main__":
     unittest.main()
