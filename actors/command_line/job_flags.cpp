@@ -54,6 +54,9 @@ void add_engine_flags(CLI::App& app, Options& options) {
       ->type_name("DIR");
 }
 
+/// An unset shell variable gives an empty argument, and `output + "/totals"` would then be in the root folder.
+std::string refuse_empty(const std::string& text) { return text.empty() ? "must not be empty" : ""; }
+
 CLI::Option* add_own(CLI::App& app, const Argument& argument) {
   const bool positional = !argument.name.starts_with('-');
   const auto add = [&]<class Value>(Value* variable) {
@@ -65,6 +68,7 @@ CLI::Option* add_own(CLI::App& app, const Argument& argument) {
     } else {
       auto* option = app.add_option(argument.name, *variable, argument.help);
       if constexpr (std::is_unsigned_v<Value>) option->check(CLI::NonNegativeNumber.description(""));
+      if (positional) option->check(refuse_empty);
       return positional ? option->type_name("") : option->capture_default_str();
     }
   };

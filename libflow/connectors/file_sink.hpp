@@ -14,7 +14,8 @@ class FileSink final : public Sink<T> {
   explicit FileSink(FileOutput output) : output_(std::move(output)) {}
 
   SinkTraits traits() const override {
-    return {.name = "write", .destination = output_.folder, .single = output_.in_state_folder};
+    return {
+        .name = "write", .destination = output_.folder, .single = output_.in_state_folder, .folder = output_.folder};
   }
 
   std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const override {

@@ -39,7 +39,9 @@ class FileSource final : public Source<T> {
     return changed;
   }
 
-  SourceTraits traits() const override { return {.name = "read", .order = SplitOrder::in_turn, .blocking = true}; }
+  SourceTraits traits() const override {
+    return {.name = "read", .order = SplitOrder::in_turn, .blocking = true, .path = input_.path};
+  }
 
   std::vector<Bytes> list_splits(const OperatorContext& context) const override {
     std::vector<Bytes> splits;
@@ -47,6 +49,7 @@ class FileSource final : public Source<T> {
          list_file_splits(context.environment.files, input_, schema_of<T>(), context.options.time_zone)) {
       splits.push_back(to_bytes(split));
     }
+    if (splits.empty()) context.warn(input_.path + " holds no records");
     return splits;
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -19,6 +20,8 @@ struct SinkTraits {
   bool blocking = true;
   /// Whether one subtask must take all records.
   bool single = false;
+  /// If it writes files: their folder.
+  std::optional<std::string> folder = {};
 };
 
 /// Writes for one subtask, in two phases. If it is destroyed before a commit, it drops what that would have published.

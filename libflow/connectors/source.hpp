@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct SourceTraits {
   bool blocking = false;
   /// How soon a split that had nothing is read again, unless `OperatorContext::wake` comes first.
   Duration poll_interval = Duration(10);
+  /// If it reads files: the file, or the folder below which it reads all.
+  std::optional<std::string> path = {};
 };
 
 enum class ReadStatus : std::uint8_t {

@@ -1,5 +1,7 @@
 #include "libflow/formats/file_splits.hpp"
 
+#include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include <fmt/core.h>
@@ -28,13 +30,14 @@ void check_options(const FileInput& input, const Schema& schema, const TimeZone&
   [[maybe_unused]] const formats::TimeFormat checked(input.time_format, zone);
 }
 
+bool is_skipped(const std::string& name) { return name.starts_with('.') || name.starts_with('_'); }
+
 void collect_files(FileSystem& files, const FileInfo& entry, std::vector<FileInfo>& found) {
   switch (entry.kind) {
     case FileKind::file: found.push_back(entry); break;
     case FileKind::folder:
       for (const FileInfo& child : files.list(entry.path)) {
-        const char initial = child.path[child.path.rfind('/') + 1];
-        if (initial != '.' && initial != '_') collect_files(files, child, found);
+        if (!is_skipped(child.path.substr(child.path.rfind('/') + 1))) collect_files(files, child, found);
       }
       break;
     case FileKind::other:
@@ -77,6 +80,16 @@ void cut_into_splits(const OpenFile& file, const FileLayout& layout, std::uint64
 }
 
 }  // namespace
+
+bool input_includes(const std::string& input, const std::string& folder) {
+  const auto whole = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::absolute(path, ignored).lexically_normal();
+  };
+  const std::filesystem::path way = whole(folder).lexically_relative(whole(input));
+  // A way that leads out of the input starts with "..", which is skipped too.
+  return way == "." || (!way.empty() && std::none_of(way.begin(), way.end(), is_skipped));
+}
 
 std::vector<FileSplit> list_file_splits(FileSystem& files, const FileInput& input, const Schema& schema,
                                         const TimeZone& zone) {

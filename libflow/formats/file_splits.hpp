@@ -28,4 +28,7 @@ BOOST_DESCRIBE_STRUCT(FileSplit, (), (path, begin, end))
 std::vector<FileSplit> list_file_splits(FileSystem& files, const FileInput& input, const Schema& schema,
                                         const TimeZone& zone);
 
+/// Whether reading `input` would take in files written to `folder`. It goes by their names, and follows no links.
+bool input_includes(const std::string& input, const std::string& folder);
+
 }  // namespace flow

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "libflow/formats/file_splits.hpp"
 #include "libflow/plan/state_folder.hpp"
 
 namespace flow {
@@ -86,6 +87,19 @@ void keep_unread_records(Plan& plan, const Options& options, const std::filesyst
   }
 }
 
+void check_that_output_is_not_input(const Plan& plan) {
+  for (const Node& reader : plan.nodes()) {
+    const std::optional<std::string> input = reader.source ? reader.source->traits().path : std::nullopt;
+    for (const Node& writer : plan.nodes()) {
+      if (!input || !writer.sink || !writer.sink->folder || !input_includes(*input, *writer.sink->folder)) continue;
+      throw Error(
+          fmt::format("{} lies within the input {}, so the next run would read this one's output\n"
+                      "  Choose a folder outside the input, or one whose name starts with _ or a dot.",
+                      *writer.sink->folder, *input));
+    }
+  }
+}
+
 /// An operator stays on its input's channels unless told otherwise, so records keep their order until a shuffle.
 std::uint32_t parallelism_of(const Node& node, const Program& program) {
   if (node.single) return 1;
@@ -153,6 +167,7 @@ std::shared_ptr<const Program> compile(const Job& job, const Options& options, c
   program->finite = check_live_inputs(plan, options);
   keep_unread_records(plan, options, state_folder(job, options), run);
   name_the_unnamed(plan);
+  check_that_output_is_not_input(plan);
 
   program->options = options;
   program->nodes = plan.nodes();

@@ -120,6 +120,14 @@ class OrderTotals(ProgramTest):
     def test_a_missing_input_is_named(self):
         self.assertIn("absent.csv", self.run_program("order_totals", "absent.csv", "out", code=1).stderr)
 
+    def test_an_empty_argument_is_refused(self):
+        self.assertIn("INPUT: must not be empty", self.run_program("order_totals", "", "out", code=2).stderr)
+
+    def test_an_output_within_the_input_is_refused_however_it_is_spelled(self):
+        result = self.run_program("order_totals", ".", self.folder.resolve() / "out", code=1)
+        self.assertIn("lies within the input", result.stderr)
+        self.assertFalse((self.folder / "out").exists())
+
     def test_help_lists_the_arguments_and_the_engine_flags(self):
         text = self.run_program("order_totals", "--help").stdout
         for word in ("Sums quantity", "INPUT", "OUTPUT_DIR", "--parallelism", "--time-zone", "--on-bad-record"):

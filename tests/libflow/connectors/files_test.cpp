@@ -244,5 +244,24 @@ TEST_CASE_METHOD(FileJob, "the job's time zone says how times without one are re
   CHECK(committed_lines("out") == Lines{"local,0,2024-07-01 12:00:00", "utc,0,2024-07-01 14:00:00"});
 }
 
+TEST_CASE_METHOD(FileJob, "an output that the next run would read as input is refused") {
+  write_events("in/a.csv", {at(1)});
+  job.read(files<Event>(GENERATE("in", "in/", "./in", "."))).write(files(GENERATE("in", "in/", "in/a/b", "x/../in/a")));
+  CHECK_THROWS_WITH(finish(), mentions("lies within the input"));
+}
+
+TEST_CASE_METHOD(FileJob, "an output may lie beside the input, above it, or where the reader does not look") {
+  write_events("data/in/a.csv", {at(1)});
+  job.read(files<Event>("data/in")).write(files(GENERATE("data/in2", "data", "data/in/_out", "data/in/a/.out")));
+  CHECK(finish().written == 1);
+}
+
+TEST_CASE_METHOD(FileJob, "an input without records earns a warning") {
+  disk.create_folder("in", FolderAccess::usual);
+  if (GENERATE(false, true)) write_events("in/a.csv", {});
+  job.read(files<Event>("in")).write(discard());
+  CHECK(finish().warnings == Lines{"in holds no records"});
+}
+
 }  // namespace
 }  // namespace flow::test
