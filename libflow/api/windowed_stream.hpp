@@ -164,11 +164,13 @@ class WindowedStream {
     const GroupOfKey<KeyOf> group_of{key_of_};
     const WindowedStream<T, GroupOfKey<KeyOf>, Assigner> groups(input_.key_by(group_of), group_of, assigner_, {},
                                                                 lateness_);
-    return groups.template co_group<Out>(
-        [emit, join = HashJoin<Key, KeyOf>(key_of_)](KeyGroup, const Firing&, std::span<const Left> lefts,
-                                                     std::span<const Right> rights, Collector<Out>& out) mutable {
-          join.for_each_pair(lefts, rights, [&](const Left& left, const Right& right) { emit(out, left, right); });
-        });
+    return groups.template process<Out>(accumulate<BothSides<Left, Right>>(),
+                                        [emit, join = HashJoin<Key, KeyOf>(key_of_)](
+                                            KeyGroup, const Firing&, const auto& sides, Collector<Out>& out) mutable {
+                                          return join.for_each_pair(
+                                              sides.first, sides.second,
+                                              [&](const Left& left, const Right& right) { emit(out, left, right); });
+                                        });
   }
 
   template <class Out, class Aggregate, class Emit>

@@ -17,7 +17,8 @@ namespace flow {
 ///
 /// A slice is *open* until its first window fires. Where windows overlap, its accumulators then move to their keys'
 /// pane queues for the windows still to come. With allowed lateness it is also kept among the fired slices.
-/// `emit(key, firing, result, collector)` makes the output. Port 1 takes the late records.
+/// `emit(key, firing, result, collector)` makes the output. Where no window can be revised, it may return
+/// `Progress::more` to be called again. Port 1 takes the late records.
 template <class T, class Out, class KeyOf, class Aggregate, class Emit>
 class SliceWindowOperator final : public Operator {
   using Key = KeyType<KeyOf, T>;
@@ -81,6 +82,8 @@ class SliceWindowOperator final : public Operator {
     Window window;
     typename Table::iterator next_entry = {};
     typename Queues::iterator next_queue = {};
+    /// That queue's total, while it is being emitted.
+    std::optional<Accumulator> total = {};
   };
 
   [[gnu::noinline]] void start_entry(Table& table, const auto& key, const T& value) {
@@ -184,8 +187,7 @@ class SliceWindowOperator final : public Operator {
 
   bool sweep_slice() {
     for (auto& entry = sweep_->next_entry; entry != open_.begin()->second.end(); ++entry) {
-      if (outputs_.full()) return false;
-      emit(entry->first, {sweep_->window}, entry->second);
+      if (outputs_.full() || !emit(entry->first, {sweep_->window}, entry->second)) return false;
     }
     close_first_slice();
     return true;
@@ -194,8 +196,10 @@ class SliceWindowOperator final : public Operator {
   bool sweep_queues() {
     for (auto& next = sweep_->next_queue; next != queues_.end();) {
       if (outputs_.full()) return false;
+      if (!sweep_->total) sweep_->total = next->second.total(aggregate_);
+      if (!emit(next->first, {sweep_->window}, *sweep_->total)) return false;
+      sweep_->total.reset();
       const auto entry = next++;
-      emit(entry->first, {sweep_->window}, entry->second.total(aggregate_));
       entry->second.drop_before(next_overlapping_.start);
       if (entry->second.empty()) queues_.erase(entry);
     }
@@ -213,9 +217,16 @@ class SliceWindowOperator final : public Operator {
     }
   }
 
-  void emit(const Key& key, const Firing& firing, const Accumulator& total) {
+  /// Returns whether it is done.
+  bool emit(const Key& key, const Firing& firing, const Accumulator& total) {
     Collector<Out> out(outputs_, typed<Out>(outputs_[0]), firing.window.last(), Origin());
-    emit_(key, firing, aggregate_.result(total), out);
+    const auto call = [&] { return emit_(key, firing, aggregate_.result(total), out); };
+    if constexpr (std::same_as<decltype(call()), Progress>) {
+      return call() == Progress::done;
+    } else {
+      call();
+      return true;
+    }
   }
 
   std::shared_ptr<const WindowGrid> grid_;

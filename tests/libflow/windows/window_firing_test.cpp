@@ -236,6 +236,39 @@ TEST_CASE_METHOD(Sandbox, "a window with many keys fires only as fast as its sin
   CHECK(sink.taken().size() == fired);
 }
 
+TEST_CASE_METHOD(Sandbox, "a join on frequent keys makes its pairs only as fast as its sink takes them, each once") {
+  constexpr std::int64_t records = 600;
+  constexpr std::int64_t keys = 2;
+  const std::int64_t windows = GENERATE(1, 2);
+  options.parallelism = 1;
+  Events events;
+  for (std::int64_t index = 0; index < records; ++index) events.push_back(at(1, std::to_string(index % keys), index));
+  const auto keyed = read_events(job, events).key_by(&Event::key);
+  const StallingSink<std::int64_t> sink;
+  std::int64_t joined = 0;
+  keyed.connect(keyed)
+      .window(sliding(windows * 10s, 10s))
+      .join([&](const Event& left, const Event& right) {
+        ++joined;
+        return left.value * records + right.value;
+      })
+      .write(sink);
+  TestRun run = start();
+  run.advance(1s);
+  CHECK(joined > 0);
+  CHECK(joined < 50'000);
+  sink.allow_all();
+  run.finish();
+
+  std::vector<std::int64_t> made(records * records);
+  std::vector<std::int64_t> expected;
+  for (const std::int64_t pair : sink.taken()) ++made.at(pair);
+  for (std::int64_t pair = 0; pair < records * records; ++pair) {
+    expected.push_back(pair / records % keys == pair % keys ? windows : 0);
+  }
+  CHECK(std::ranges::equal(made, expected));
+}
+
 struct Work {
   std::int64_t adds = 0;
   std::int64_t merges = 0;
