@@ -40,6 +40,7 @@ class Batch {
 
   BatchLayout layout() const { return layout_; }
   std::uint32_t size() const { return size_; }
+  bool has_records() const { return size_ > 0; }
   bool empty() const { return size_ == 0 && marks_.empty() && !has_partials(); }
   /// A full batch still takes records, but its writer should stop at the next chance.
   bool full() const { return full_; }

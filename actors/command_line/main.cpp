@@ -31,7 +31,7 @@ class Console {
 /// Printed results would run into the progress line if both went to the terminal.
 bool has_room_for_progress(const Job& job) {
   const bool prints = std::ranges::find(job.plan().nodes(), "print", &Node::kind) != job.plan().nodes().end();
-  return ::isatty(STDERR_FILENO) != 0 && !(prints && ::isatty(STDOUT_FILENO) != 0);
+  return ::isatty(STDERR_FILENO) != 0 && (!prints || ::isatty(STDOUT_FILENO) == 0);
 }
 
 int run_to_exit(const Invocation& invocation, const CommandLine& command_line, const std::function<void(Job&)>& build,

@@ -58,7 +58,7 @@ class IntervalJoinOperator final
                   [&](const Left& partner, Collector<Out>& out) { join_(partner, std::as_const(*right), out); });
         cell.right.emplace_hint(cell.right.end(), time, std::move(*right));
       }
-      settle(entry);
+      book_or_drop(entry);
     });
   }
 
@@ -90,7 +90,7 @@ class IntervalJoinOperator final
   }
 
   Cells& table() { return cells_; }
-  static const Key& key_in(const Key& target) { return target; }
+  static constexpr std::identity key_in{};
   void prefetch(const In& value) { prefetch_entry(cells_, std::invoke(key_of_, value)); }
 
   const Timers* timers_of(const Key& key) const {
@@ -106,10 +106,10 @@ class IntervalJoinOperator final
     const Timestamp watermark = this->clocks_.watermark;
     while (left_expiry(cell) <= watermark) cell.left.erase(cell.left.begin());
     while (right_expiry(cell) <= watermark) cell.right.erase(cell.right.begin());
-    settle(entry);
+    book_or_drop(entry);
   }
 
-  void settle(typename Cells::iterator entry) {
+  void book_or_drop(typename Cells::iterator entry) {
     Cell& cell = entry->second;
     const Deadline expiry = earlier(left_expiry(cell), right_expiry(cell));
     if (!expiry) return cells_.erase(entry);

@@ -47,7 +47,7 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
       StateKeeper::advance(cell.state, std::max(record.time, this->clocks_.watermark), this->clocks_.now);
       Context<Out> context = context_for(cell, record.time, record.origin);
       logic_.on_record(std::move(record.value), cell.state, context);
-      settle(entry);
+      book_or_drop(entry);
     });
   }
 
@@ -59,7 +59,7 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
   using Cells = KeyMap<Key, Cell>;
 
   Cells& table() { return cells_; }
-  static const Key& key_in(const Key& target) { return target; }
+  static constexpr std::identity key_in{};
 
   void prefetch(const In& value) {
     if (has_key(value)) prefetch_entry(cells_, std::invoke(key_of_, value));
@@ -88,10 +88,10 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
       Context<Out> context = context_for(cell, in_event_time ? due.time : latest_time_on_time(), Origin());
       logic_.on_timer(key, due, cell.state, context);
     }
-    settle(entry);
+    book_or_drop(entry);
   }
 
-  void settle(typename Cells::iterator entry) {
+  void book_or_drop(typename Cells::iterator entry) {
     Cell& cell = entry->second;
     if (cell.timers.empty() && StateKeeper::is_initial(cell.state, initial_)) return cells_.erase(entry);
     StateKeeper::advance(cell.state, Timestamp::min(), Timestamp::min());

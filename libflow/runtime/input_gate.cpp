@@ -31,8 +31,7 @@ void InputGate::receive(ChannelEvent event) {
   const auto channel = static_cast<std::size_t>(found - channels_.begin());
   // Watermarks need no credit, so behind a stalled operator they would pile up. Each replaces the one before it.
   if (std::holds_alternative<Watermark>(event) && arrived_.size() > channels_.size()) {
-    const auto last =
-        std::find_if(arrived_.rbegin(), arrived_.rend(), [&](const Arrival& each) { return each.channel == channel; });
+    const auto last = std::ranges::find(arrived_.rbegin(), arrived_.rend(), channel, &Arrival::channel);
     if (last != arrived_.rend() && std::holds_alternative<Watermark>(last->event)) {
       last->event = std::move(event);
       return;

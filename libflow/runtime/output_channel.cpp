@@ -6,7 +6,7 @@ namespace flow {
 
 void OutputChannel::send_content(Batch& batch) {
   if (batch.empty()) return;
-  if (batch.size() == 0 && !batch.has_partials() && !batch.layout().every_mark) {
+  if (!batch.has_records() && !batch.has_partials() && !batch.layout().every_mark) {
     send(Watermark{id_, batch.marks().front().watermark});
     batch.clear();
     return;

@@ -59,7 +59,7 @@ struct StateKeeper {
       return state && initial ? is_initial(*state, *initial) : !state && !initial;
     } else if constexpr (Composite<State>) {
       return all_parts_match(state, initial,
-                             [](const auto& part, const auto& start) { return is_initial(part, start); });
+                             [](const auto& now, const auto& initially) { return is_initial(now, initially); });
     } else {
       return same_key(state, initial);
     }

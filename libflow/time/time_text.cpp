@@ -190,7 +190,7 @@ bool TimeParser::read_usual(std::string_view text, Timestamp& time) const {
   const unsigned second = at(17) * 10 + at(18);
   const unsigned millis = has_millis ? at(20) * 100 + at(21) * 10 + at(22) : 0;
   if (!all_digits || hour > 23 || minute > 59 || second > 59) return false;
-  const std::int64_t reading = day_ * seconds_per_day + (hour * 60 + minute) * 60 + second;
+  const std::int64_t reading = day_ * seconds_per_day + std::int64_t{hour * 60 + minute} * 60 + second;
   time = Timestamp::from_millis((reading - (utc ? 0 : steady_offset_->count())) * 1000 + millis);
   return true;
 }

@@ -32,8 +32,9 @@ class OpenWindows {
   }
 
   Pane take(Pane& pane) {
+    const bool is_single = single_ && &pane == &*single_;
     Pane taken = std::move(pane);
-    if (single_ && &pane == &*single_) {
+    if (is_single) {
       single_.reset();
     } else if (rest_->erase(taken.window.end); rest_->empty()) {
       rest_.reset();

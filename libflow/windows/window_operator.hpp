@@ -147,7 +147,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     pane.unfired = true;
     TriggerContext context = context_for(pane);
     act(pane.trigger.on_record(value, time, context), pane.complete ? Timing::late : Timing::early, pane, entry->first);
-    settle(pane, entry);
+    book_or_drop(pane, entry);
   }
 
   void on_due(const Target& target, Timer due) {
@@ -169,7 +169,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     if (due.domain == domain && expires && expiry_time(pane->window) <= due.time) {
       never_fired_ += entry->second.take(*pane).unfired;
     } else {
-      settle(*pane, entry);
+      book_or_drop(*pane, entry);
     }
     if (entry->second.empty()) windows_.erase(entry);
   }
@@ -188,7 +188,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   }
 
   /// Books the pane's next turn. A window that never expires is dropped as soon as it holds nothing.
-  void settle(Pane& pane, Entry entry) {
+  void book_or_drop(Pane& pane, Entry entry) {
     if constexpr (!expires) {
       if (!pane.stored && pane.timers.empty() && StateKeeper::is_initial(pane.trigger, trigger_)) {
         entry->second.take(pane);

@@ -183,7 +183,7 @@ class EndlessRun(ProgramTest):
         self.start_on_terminal()
         for _ in range(2):
             self.assertRegex(self.read_until(b"\033[?7h"),
-                         r"^\r\033\[K\033\[\?7l\d+ s: [\d,]+ read, [\d,]+ written, 0 late ")
+                             r"^\r\033\[K\033\[\?7l\d+ s: [\d,]+ read, [\d,]+ written, 0 late ")
 
     def test_a_signal_cancels_the_job_with_a_summary_and_the_exit_code_of_a_shell(self):
         for number in (signal.SIGINT, signal.SIGTERM):
