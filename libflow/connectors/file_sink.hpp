@@ -14,8 +14,11 @@ class FileSink final : public Sink<T> {
   explicit FileSink(FileOutput output) : output_(std::move(output)) {}
 
   SinkTraits traits() const override {
-    return {
-        .name = "write", .destination = output_.folder, .single = output_.in_state_folder, .life = OutputLife::durable};
+    return {.name = "write",
+            .destination = output_.folder,
+            .single = output_.in_state_folder,
+            .folder = output_.folder,
+            .life = OutputLife::durable};
   }
 
   std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const override {

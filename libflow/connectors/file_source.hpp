@@ -41,7 +41,7 @@ class FileSource final : public Source<T> {
   }
 
   SourceTraits traits() const override {
-    return {.name = "read", .order = SplitOrder::in_turn, .blocking = true, .origin = input_.path};
+    return {.name = "read", .order = SplitOrder::in_turn, .blocking = true, .path = input_.path};
   }
 
   std::vector<Bytes> list_splits(const OperatorContext& context) const override {
@@ -50,6 +50,7 @@ class FileSource final : public Source<T> {
          list_file_splits(context.environment.files, input_, schema_of<T>(), context.options.time_zone)) {
       splits.push_back(pack(split));
     }
+    if (splits.empty()) context.warn(input_.path + " holds no records");
     return splits;
   }
 

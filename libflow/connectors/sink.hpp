@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -29,6 +30,8 @@ struct SinkTraits {
   bool blocking = true;
   /// Whether one subtask must take all records.
   bool single = false;
+  /// If it writes files: their folder.
+  std::optional<std::string> folder = {};
   OutputLife life = OutputLife::fleeting;
 };
 

@@ -11,7 +11,7 @@ std::string state_path(const Job& job, const Options& options) {
   std::vector<std::string> identity = job.arguments();
   identity.push_back(job.name());
   for (const Node& node : job.plan().nodes()) {
-    if (node.source && !node.source->traits().origin.empty()) identity.push_back(node.source->traits().origin);
+    if (node.source && node.source->traits().path) identity.push_back(*node.source->traits().path);
     if (node.sink && node.sink->life == OutputLife::durable) identity.push_back(node.sink->destination);
   }
   const auto fingerprint = static_cast<std::uint32_t>(scramble(digest(identity)));

@@ -100,7 +100,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     entries.read_into(pane.revision);
     entries.read_into(pane.stored);
     pane.timers.set_all(entries.read<TimerList>());
-    settle(pane, entry);
+    book_or_drop(pane, entry);
   }
 
  private:
@@ -174,7 +174,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     pane.unfired = true;
     TriggerContext context = context_for(pane);
     act(pane.trigger.on_record(value, time, context), pane.complete ? Timing::late : Timing::early, pane, entry->first);
-    settle(pane, entry);
+    book_or_drop(pane, entry);
   }
 
   void on_due(const Target& target, Timer due) {
@@ -196,7 +196,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     if (due.domain == domain && expires && expiry_time(pane->window) <= due.time) {
       never_fired_ += entry->second.take(*pane).unfired;
     } else {
-      settle(*pane, entry);
+      book_or_drop(*pane, entry);
     }
     if (entry->second.empty()) windows_.erase(entry);
   }
@@ -215,7 +215,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   }
 
   /// Books the pane's next turn. A window that never expires is dropped as soon as it holds nothing.
-  void settle(Pane& pane, Entry entry) {
+  void book_or_drop(Pane& pane, Entry entry) {
     if constexpr (!expires) {
       if (!pane.stored && pane.timers.empty() && StateKeeper::is_initial(pane.trigger, trigger_)) {
         entry->second.take(pane);

@@ -236,6 +236,39 @@ TEST_CASE_METHOD(Sandbox, "a window with many keys fires only as fast as its sin
   CHECK(sink.taken().size() == fired);
 }
 
+TEST_CASE_METHOD(Sandbox, "a join on frequent keys makes its pairs only as fast as its sink takes them, each once") {
+  constexpr std::int64_t records = 600;
+  constexpr std::int64_t keys = 2;
+  const std::int64_t windows = GENERATE(1, 2);
+  options.parallelism = 1;
+  Events events;
+  for (std::int64_t index = 0; index < records; ++index) events.push_back(at(1, std::to_string(index % keys), index));
+  const auto keyed = read_events(job, events).key_by(&Event::key);
+  const StallingSink<std::int64_t> sink;
+  std::int64_t joined = 0;
+  keyed.connect(keyed)
+      .window(sliding(windows * 10s, 10s))
+      .join([&](const Event& left, const Event& right) {
+        ++joined;
+        return left.value * records + right.value;
+      })
+      .write(sink);
+  TestRun run = start();
+  run.advance(1s);
+  CHECK(joined > 0);
+  CHECK(joined < 50'000);
+  sink.allow_all();
+  run.finish();
+
+  std::vector<std::int64_t> made(records * records);
+  std::vector<std::int64_t> expected;
+  for (const std::int64_t pair : sink.taken()) ++made.at(pair);
+  for (std::int64_t pair = 0; pair < records * records; ++pair) {
+    expected.push_back(pair / records % keys == pair % keys ? windows : 0);
+  }
+  CHECK(std::ranges::equal(made, expected));
+}
+
 struct Work {
   std::int64_t adds = 0;
   std::int64_t merges = 0;
@@ -308,6 +341,65 @@ TEST_CASE_METHOD(Sandbox, "a window's state is freed once its lateness has passe
   run.settle();
   CHECK(work.most_alive < 100);
   CHECK(work.alive == 1);
+}
+
+TEST_CASE_METHOD(Sandbox, "a late record that revises many long windows does not sum each of them afresh") {
+  constexpr std::int64_t slices = 1000;
+  constexpr std::int64_t revised = 100;
+  const Work& work = MeteredCount::work = {};
+  const TestSource<Event> source;
+  job.read(source, by_time().in_order())
+      .key_by(&Event::key)
+      .window(sliding(std::chrono::seconds(slices), 1s))
+      .allowed_lateness(1h)
+      .aggregate(accumulate<MeteredCount>())
+      .write(callback([&](const Total& total) { seen.totals.push_back(total); }));
+  TestRun run = start();
+  for (std::int64_t second = 0; second <= 2 * slices; ++second) source.push(at(second));
+  run.settle();
+  seen.totals.clear();
+  const auto merges_before = work.merges;
+  source.push(at(2 * slices - revised));
+  run.settle();
+  CHECK(std::ranges::count(seen.totals, slices + 1, &Total::value) == revised);
+  CHECK(work.merges - merges_before <= 2 * (slices + revised));
+}
+
+/// A record that counts how often any is copied.
+struct MeteredRecord {
+  MeteredRecord() = default;
+  explicit MeteredRecord(std::int64_t at_second) : second(at_second) {}
+  MeteredRecord(const MeteredRecord& other) : second(other.second) { ++copies; }
+  MeteredRecord& operator=(const MeteredRecord&) = default;
+
+  std::int64_t second = 0;
+  static inline std::int64_t copies = 0;
+};
+BOOST_DESCRIBE_STRUCT(MeteredRecord, (), (second))
+
+TEST_CASE_METHOD(Sandbox, "a session that grows backwards by merging does not copy its records at each merge") {
+  constexpr std::int64_t records = 4000;
+  MeteredRecord::copies = 0;
+  // Newest first with neighbors swapped: each second record bridges a session of one to that of all the others.
+  const auto keyed =
+      job.read(generate(records, [](std::int64_t index) { return MeteredRecord(records - (index ^ 1)); }),
+               event_time([](const MeteredRecord& record) { return Timestamp::from_seconds(record.second); }))
+          .key_by(NoKey());
+  std::vector<std::int64_t> sizes;
+  const auto note = callback([&](const auto& result) { sizes.push_back(result.value); });
+  SECTION("for a function of the whole window") {
+    keyed.window(sessions(1s)).apply([](auto, auto, const auto& all) { return std::ssize(all); }).write(note);
+  }
+  SECTION("for an evictor") { keyed.window(sessions(1s)).evict(keep_last(records)).aggregate(count()).write(note); }
+  SECTION("for a co-group") {
+    keyed.connect(job.read(range(std::vector<Event>()), by_time()).key_by(NoKey()))
+        .window(sessions(1s))
+        .co_group([](auto, auto, auto lefts, auto) { return std::ssize(lefts); })
+        .write(collect(sizes));
+  }
+  finish();
+  CHECK(sizes == std::vector{records});
+  CHECK(MeteredRecord::copies < 30 * records);
 }
 
 }  // namespace
