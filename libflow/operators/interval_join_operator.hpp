@@ -93,7 +93,7 @@ class IntervalJoinOperator final
   static constexpr std::identity key_in{};
   void prefetch(const In& value) { prefetch_entry(cells_, std::invoke(key_of_, value)); }
 
-  const Timers* timers_of(const Key& key) const {
+  Timers* timers_of(const Key& key) {
     const auto entry = cells_.find(key);
     return entry == cells_.end() ? nullptr : &entry->second.timers;
   }

@@ -70,7 +70,7 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
     return true;
   }
 
-  const Timers* timers_of(const Key& key) const {
+  Timers* timers_of(const Key& key) {
     const auto entry = cells_.find(key);
     return entry == cells_.end() ? nullptr : &entry->second.timers;
   }

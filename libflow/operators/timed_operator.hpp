@@ -122,15 +122,24 @@ class TimedOperator : public Operator {
   [[gnu::noinline]] void drop_stale_entries() {
     std::size_t largest = 0;
     for (const TimeDomain domain : {TimeDomain::event, TimeDomain::processing}) {
-      if (agenda(domain).size() > 4 * derived().table().size()) {
-        agenda(domain).keep_only([&](const typename Entries::Entry& entry) {
-          const Timers* timers = derived().timers_of(entry.payload);
-          return timers != nullptr && timers->is_booked({entry.time, domain});
-        });
-      }
+      if (agenda(domain).size() > 4 * derived().table().size()) keep_entries_in_force(domain);
       largest = std::max(largest, agenda(domain).size());
     }
     next_clean_up_ = 2 * largest + first_clean_up;
+  }
+
+  // A target that went and came back may have several entries for its booked time, of which the first takes the
+  // booking.
+  void keep_entries_in_force(TimeDomain domain) {
+    agenda(domain).keep_only([&](const typename Entries::Entry& entry) {
+      Timers* timers = derived().timers_of(entry.payload);
+      if (timers == nullptr || !timers->is_booked({entry.time, domain})) return false;
+      timers->unbook(domain);
+      return true;
+    });
+    agenda(domain).keep_only([&](const typename Entries::Entry& entry) {
+      return derived().timers_of(entry.payload)->book(domain, entry.time);
+    });
   }
 
   static constexpr std::size_t first_clean_up = 1 << 12;

@@ -152,7 +152,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
 
   void on_due(const Target& target, Timer due) {
     const Entry entry = windows_.find(target.key);
-    Pane* pane = entry == windows_.end() ? nullptr : entry->second.ending_from(target.inside + Duration(1));
+    Pane* pane = pane_of(target, entry);
     if (pane == nullptr || !pane->timers.is_booked(due)) return;
     pane->timers.unbook(due.domain);
 
@@ -219,9 +219,15 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   static const Key& key_in(const Target& target) { return target.key; }
   void prefetch(const T& value) { prefetch_entry(windows_, std::invoke(key_of_, value)); }
 
-  const Timers* timers_of(const Target& target) {
-    const Entry entry = windows_.find(target.key);
-    const Pane* pane = entry == windows_.end() ? nullptr : entry->second.ending_from(target.inside + Duration(1));
+  /// Null if the target's window is gone, even if its key has later ones.
+  Pane* pane_of(const Target& target, Entry entry) {
+    Pane* pane = entry == windows_.end() ? nullptr : entry->second.ending_from(target.inside + Duration(1));
+    if (pane == nullptr) return nullptr;
+    return (Assigner::merges ? pane->window.start : pane->window.last()) <= target.inside ? pane : nullptr;
+  }
+
+  Timers* timers_of(const Target& target) {
+    Pane* pane = pane_of(target, windows_.find(target.key));
     return pane == nullptr ? nullptr : &pane->timers;
   }
 
