@@ -52,7 +52,11 @@ class TimedOperator : public Operator {
     return Progress::done;
   }
 
-  std::optional<Timestamp> waiting_for() const final { return agendas_.front().earliest(); }
+  /// What is due only at the end of time waits for the end of the input, not for a watermark.
+  std::optional<Timestamp> waiting_for() const final {
+    const Timestamp due = agendas_.front().earliest().value_or(Timestamp::max());
+    return due == Timestamp::max() ? std::nullopt : std::optional(due + lateness_.lag());
+  }
 
  protected:
   /// Hands the input's records to `on_record`, and its watermarks to the timers.

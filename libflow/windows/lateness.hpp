@@ -17,6 +17,8 @@ struct Lateness {
   constexpr bool is_late(Timestamp time, Timestamp watermark) const { return time + revisable_for() <= watermark; }
 
   constexpr Duration revisable_for() const { return final_only ? Duration(0) : allowed; }
+  /// How long after its end a window first fires.
+  constexpr Duration lag() const { return allowed - revisable_for(); }
 
   /// The watermark that the window operator goes by, and passes on. Firing only once is the same as running behind by
   /// the lateness, which also keeps those results on time for the next operator.

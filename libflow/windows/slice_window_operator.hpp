@@ -73,7 +73,7 @@ class SliceWindowOperator final : public Operator {
 
   std::optional<Timestamp> waiting_for() const override {
     const std::optional<Window> window = next_window();
-    return window ? std::optional(window->last() + (lateness_.allowed - lateness_.revisable_for())) : std::nullopt;
+    return window ? std::optional(window->last() + lateness_.lag()) : std::nullopt;
   }
 
  private:
