@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -34,6 +35,8 @@ class ValueState {
 
   Timestamp first_expiry() const { return expiry_; }
   void remove_expired() {
+    // A value that was assigned from one without a TTL starts its life now.
+    expiry_ = std::min(expiry_, clock_.expiry());
     if (clock_.has_passed(expiry_)) clear();
   }
 
