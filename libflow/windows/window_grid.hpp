@@ -107,6 +107,10 @@ CumulatingGrid cumulating(Periods periods, Duration step) {
   return {std::make_shared<const Periods>(std::move(periods)), step};
 }
 
-inline CumulatingGrid cumulating(Duration period, Duration step) { return cumulating(tumbling(period), step); }
+/// As for `tumbling`, a period in days means calendar days.
+template <std::convertible_to<Duration> Length>
+CumulatingGrid cumulating(Length period, Duration step) {
+  return cumulating(tumbling(period), step);
+}
 
 }  // namespace flow
