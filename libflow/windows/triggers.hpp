@@ -34,6 +34,8 @@ class TriggerContext : public TimerControl {
       : TimerControl(timers), window_(window), domain_(domain), complete_(complete) {}
 
   const Window& window() const { return window_; }
+  /// The window's clock.
+  TimeDomain domain() const { return domain_; }
   /// Whether the window's clock has passed its end.
   bool complete() const { return complete_; }
   /// Whether this is the timer that every window has, for its end.
@@ -87,7 +89,7 @@ struct ContinuousTrigger {
 
   TriggerAction on_record(const auto&, Timestamp time, TriggerContext& context) {
     if (context.complete()) return TriggerAction::fire;
-    if (Domain == TimeDomain::processing) time = context.now();
+    if (!in_event_time(context)) time = context.now();
     if (!next) schedule(time - Duration(time.millis()) % interval + interval, context);
     return TriggerAction::wait;
   }
@@ -96,9 +98,10 @@ struct ContinuousTrigger {
     if (context.is_end(timer)) return TriggerAction::fire;
     // Once the input has ended, a window without an end has only its last firing left.
     if (context.window().end == Timestamp::max() && context.watermark() == Timestamp::max()) return TriggerAction::wait;
-    if (Domain == TimeDomain::event) {
+    if (in_event_time(context)) {
       schedule(timer.time + interval, context);
-    } else if (context.complete()) {
+    } else if (context.complete() || timer.time > context.now()) {
+      // The end of the input fires timers before their time, and then the window itself.
       return TriggerAction::wait;
     } else {
       // A stalled job does not make up for the firings that it missed.
@@ -109,13 +112,18 @@ struct ContinuousTrigger {
 
   void merge(const ContinuousTrigger& part, TriggerContext& context) {
     if (!part.next || (next && *next <= *part.next)) return;
-    if (next) Domain == TimeDomain::event ? context.delete_timer(*next) : context.delete_processing_timer(*next);
+    if (next) in_event_time(context) ? context.delete_timer(*next) : context.delete_processing_timer(*next);
     schedule(*part.next, context);
   }
 
+  /// A processing-time window's bounds mean nothing in event time.
+  static bool in_event_time(const TriggerContext& context) {
+    return Domain == TimeDomain::event && context.domain() == TimeDomain::event;
+  }
+
   void schedule(Timestamp time, TriggerContext& context) {
-    next = Domain == TimeDomain::event ? std::min(time, context.window().last()) : time;
-    Domain == TimeDomain::event ? context.set_timer(*next) : context.set_processing_timer(*next);
+    next = in_event_time(context) ? std::min(time, context.window().last()) : time;
+    in_event_time(context) ? context.set_timer(*next) : context.set_processing_timer(*next);
   }
 
   BOOST_DESCRIBE_CLASS(ContinuousTrigger, (), (next), (), ())
@@ -152,12 +160,12 @@ inline CountTrigger every_count(std::uint64_t records) {
   return {records};
 }
 
-/// Fires as `at_end()` does, and before that at each multiple of `interval` in event time.
+/// Fires as `at_end()` does, and before that at each multiple of `interval` on the window's clock.
 inline ContinuousTrigger<TimeDomain::event> every(Duration interval) {
   return {require_at_least(Duration(1), interval, "a trigger's interval")};
 }
 
-/// The same by the wall clock.
+/// The same by the wall clock, whatever the window.
 inline ContinuousTrigger<TimeDomain::processing> every_processing(Duration interval) {
   return {every(interval).interval};
 }
