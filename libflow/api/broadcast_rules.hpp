@@ -51,7 +51,8 @@ class StreamWithRules {
       return std::invoke(inner, *record.left);
     };
     return add_process<CollectedBy<OnRecord, Out>>(
-        "process", with_rules(as_side<Both, &Both::left>(main_, true).key_by(key_of)), key_of, std::move(initial),
+        "process", with_rules(as_side<Both, &Both::left>(unrouted(main_), true).key_by(key_of)), key_of,
+        std::move(initial),
         RuleLogic<Rules, Update, OnRecord, OnTimer>{rule_book(), std::move(on_record), std::move(on_timer)});
   }
 
@@ -60,7 +61,7 @@ class StreamWithRules {
 
   Stream<Both, Time> with_rules(const Stream<Both>& records) const {
     return Stream<Both, Time>(
-        records.union_with(as_side<Both, &Both::right>(rules_.changes, false).broadcast()).handle());
+        records.union_with(as_side<Both, &Both::right>(unrouted(rules_.changes), false).broadcast()).handle());
   }
 
   Main main_;

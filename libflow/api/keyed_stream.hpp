@@ -85,9 +85,10 @@ class KeyedStream : public Stream<T, Time> {
     using Both = Either<T, Right>;
     using BothTime = std::conditional_t<std::same_as<Time, RightTime>, Time, Untimed>;
     using BothKeyOf = KeyOfEither<T, Right, KeyOf, RightKeyOf>;
-    const auto lefts = as_side<Both, &Both::left>(*this, std::same_as<Time, Timed> || std::same_as<Time, RightTime>);
+    const auto lefts =
+        as_side<Both, &Both::left>(unrouted(*this), std::same_as<Time, Timed> || std::same_as<Time, RightTime>);
     const auto rights =
-        as_side<Both, &Both::right>(right, std::same_as<RightTime, Timed> || std::same_as<Time, RightTime>);
+        as_side<Both, &Both::right>(unrouted(right), std::same_as<RightTime, Timed> || std::same_as<Time, RightTime>);
     const Stream<Both, BothTime> both(lefts.union_with(rights).handle());
     return ConnectedStreams<T, Right, BothTime, BothKeyOf>(both.key_by(BothKeyOf{key_of_, right.key_of()}));
   }

@@ -7,6 +7,12 @@
 
 namespace flow {
 
+/// The stream without its shuffle, for an operator that comes before another one.
+template <class T, class Time>
+Stream<T> unrouted(const Stream<T, Time>& stream) {
+  return Stream<T>(stream.handle().routed(Routing::forward, round_robin<T>()));
+}
+
 /// The stream as one side of `Both`, an `Either`. Unless `holds_time`, the other side's watermark alone counts.
 template <class Both, auto Side, class T, class Time>
 Stream<Both> as_side(const Stream<T, Time>& stream, bool holds_time) {
@@ -15,8 +21,7 @@ Stream<Both> as_side(const Stream<T, Time>& stream, bool holds_time) {
     both.*Side = std::move(value);
     return both;
   };
-  const Stream<T> unrouted(stream.handle().routed(Routing::forward, round_robin<T>()));
-  return unrouted.template then<Both>(
+  return stream.template then<Both, Untimed>(
       {.kind = "side",
        .make_operator = operator_factory<MapOperator<T, Both, decltype(wrap)>>(wrap, holds_time),
        .time_use = holds_time ? TimeUse::none : TimeUse::replaces});
