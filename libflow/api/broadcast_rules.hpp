@@ -47,10 +47,17 @@ class StreamWithRules {
   template <class Out = void, class State, class OnRecord, class OnTimer = NoTimers>
   auto process(State initial, OnRecord on_record, OnTimer on_timer = {}) const {
     static_assert(requires { main_.key_of(); }, "flow: process needs a key. Call key_by before connect");
+    using Item = CollectedBy<OnRecord, Out>;
+    using Key = KeyType<std::remove_cvref_t<decltype(main_.key_of())>, T>;
+    static_assert(std::invocable<OnRecord&, T&&, const Rules&, State&, Context<Item>&>,
+                  "flow: process needs a function of (const Record&, const Rules&, State&, flow::Context<Result>&)");
+    static_assert(std::invocable<OnTimer&, const Key&, Timer, const Rules&, State&, Context<Item>&>,
+                  "flow: the function for timers takes (const Key&, flow::Timer, const Rules&, State&, "
+                  "flow::Context<Result>&)");
     const auto key_of = [inner = main_.key_of()](const Both& record) -> decltype(auto) {
       return std::invoke(inner, *record.left);
     };
-    return add_process<CollectedBy<OnRecord, Out>>(
+    return add_process<Item>(
         "process", with_rules(as_side<Both, &Both::left>(unrouted(main_), true).key_by(key_of)), key_of,
         std::move(initial),
         RuleLogic<Rules, Update, OnRecord, OnTimer>{rule_book(), std::move(on_record), std::move(on_timer)});

@@ -44,6 +44,9 @@ class ConnectedStreams {
   template <class Out = void, class State, class OnLeft, class OnRight, class OnTimer = NoTimers>
   auto process(State initial, OnLeft on_left, OnRight on_right, OnTimer on_timer = {}) const {
     using Item = CollectedBy<OnLeft, Out>;
+    static_assert(std::invocable<OnLeft&, Left&&, State&, Context<Item>&> &&
+                      std::invocable<OnRight&, Right&&, State&, Context<Item>&>,
+                  "flow: process needs a function of (const Record&, State&, flow::Context<Result>&) for each stream");
     const auto on_record = [on_left, on_right](Both&& record, State& state, Context<Item>& context) mutable {
       if (record.left) {
         on_left(std::move(*record.left), state, context);

@@ -63,6 +63,8 @@ struct Emitting {
 template <class Given, class... Parameters, class Function>
 auto emitting(Function function) {
   if constexpr (std::invocable<Function&, Parameters...>) {
+    static_assert(!std::is_void_v<std::invoke_result_t<Function&, Parameters...>>,
+                  "flow: this function must return its result, or take a flow::Collector<Type>& last");
     return Emitting<Owned<std::invoke_result_t<Function&, Parameters...>>, Function, true>{std::move(function)};
   } else {
     return Emitting<CollectedBy<Function, Given>, Function, false>{std::move(function)};

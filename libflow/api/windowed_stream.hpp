@@ -46,6 +46,9 @@ class WindowedStream {
     static_assert(Serializable<Other>,
                   "flow: a trigger's state must be serializable. List the members that change in "
                   "BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
+    static_assert(!Assigner::merges || Merges<Other>,
+                  "flow: a trigger for sessions needs void merge(const Trigger& part, flow::TriggerContext&)");
+    check_on_timer<Other>();
     return {input_, key_of_, assigner_, std::move(trigger), lateness_, evictors_};
   }
 

@@ -42,6 +42,9 @@ struct Sessions {
   static void localize(const TimeZone&) {}
 
   void for_each_window(const auto& value, Timestamp time, auto visit) const {
+    static_assert(
+        requires { std::chrono::ceil<Duration>(std::invoke(gap_of, value)); },
+        "flow: sessions needs a gap such as 30s, or a member or function of the record that gives a duration");
     const auto gap = std::chrono::ceil<Duration>(std::invoke(gap_of, value));
     if (gap <= Duration(0)) [[unlikely]]
       require_at_least(Duration(1), gap, "a session's gap");

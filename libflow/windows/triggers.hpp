@@ -57,6 +57,18 @@ template <class Trigger>
 concept TakesTimers =
     requires(Trigger trigger, Timer timer, TriggerContext& context) { trigger.on_timer(timer, context); };
 
+template <class Trigger>
+concept Merges =
+    requires(Trigger trigger, const Trigger& part, TriggerContext& context) { trigger.merge(part, context); };
+
+/// An `on_timer` that cannot be called would otherwise pass for none.
+template <class Trigger>
+constexpr void check_on_timer() {
+  static_assert(
+      TakesTimers<Trigger> || !requires { &Trigger::on_timer; },
+      "flow: a trigger's on_timer must take (flow::Timer, flow::TriggerContext&)");
+}
+
 constexpr TriggerAction fire_if(bool condition) { return condition ? TriggerAction::fire : TriggerAction::wait; }
 
 /// The default: fires at the window's end, and again for each record after that.
@@ -143,7 +155,11 @@ struct PurgingTrigger {
     return purging(inner.on_timer(timer, context));
   }
 
-  void merge(const PurgingTrigger& part, TriggerContext& context) { inner.merge(part.inner, context); }
+  void merge(const PurgingTrigger& part, TriggerContext& context)
+    requires Merges<Inner>
+  {
+    inner.merge(part.inner, context);
+  }
 
   static TriggerAction purging(TriggerAction action) {
     return action == TriggerAction::fire ? TriggerAction::fire_and_purge : action;
@@ -173,6 +189,7 @@ inline ContinuousTrigger<TimeDomain::processing> every_processing(Duration inter
 /// Empties the window each time that `trigger` fires it.
 template <class Trigger>
 PurgingTrigger<Trigger> purging(Trigger trigger) {
+  check_on_timer<Trigger>();
   return {std::move(trigger)};
 }
 

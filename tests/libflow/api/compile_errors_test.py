@@ -15,6 +15,9 @@ struct Order { std::string product; std::int64_t millis; flow::Timestamp time; }
 BOOST_DESCRIBE_STRUCT(Order, (), (product, millis, time))
 struct Undescribed { int number; };
 struct Forgetful { int seen; void on_event(const Order&, flow::Timestamp, flow::WatermarkOutput&); };
+struct Eager { flow::TriggerAction on_record(const Order&, flow::Timestamp, flow::TriggerContext&); };
+struct Deaf : Eager { flow::TriggerAction on_timer(flow::Timestamp, flow::TriggerContext&); };
+flow::KeyedStream<Order, flow::Timed, std::string Order::*> keyed();
 
 void build(flow::Job& job) { %s }
 """
@@ -80,6 +83,28 @@ class CompileErrors(unittest.TestCase):
         for statement, sentence in mistakes.items():
             with self.subTest(sentence):
                 self.assert_first_error(statement, sentence)
+
+    def test_a_trigger_for_sessions_must_merge(self):
+        self.assert_first_error("keyed().window(flow::sessions(1s)).trigger(flow::purging(Eager{}));",
+                                "a trigger for sessions needs void merge")
+
+    def test_a_trigger_cannot_miss_its_timers_by_a_wrong_signature(self):
+        self.assert_first_error("keyed().window(flow::tumbling(1s)).trigger(Deaf{});", "on_timer must take")
+
+    def test_a_number_is_not_a_gap(self):
+        self.assert_first_error("keyed().window(flow::sessions(&Order::millis)).aggregate(flow::count());",
+                                "that gives a duration")
+
+    def test_a_join_needs_a_function_of_both_records_that_has_a_result(self):
+        join = "keyed().connect(keyed()).interval_join(flow::between(0s, 1s), %s);"
+        self.assert_first_error(join % "[](const Order&, int) { return 1; }", "parameters do not fit")
+        self.assert_first_error(join % "[](const Order&, const Order&) {}", "must return its result")
+
+    def test_the_functions_of_connected_streams_must_fit_their_state_and_rules(self):
+        function = "const auto f = [](const Order&, long&, flow::Context<int>&) {};"
+        self.assert_first_error(function + "keyed().connect(keyed()).process(0, f, f);", "for each stream")
+        rules = "keyed().broadcast(0, [](const Order&, int&) {})"
+        self.assert_first_error(function + f"keyed().connect({rules}).process(0L, f);", "const Rules&, State&")
 
 
 if __name__ == "__main__":
