@@ -36,7 +36,7 @@ std::string text_of(const Total& total) {
   std::ostringstream text;
   text.precision(15);
   text << total.key << " [" << seconds(total.window_start) << ',' << seconds(total.window_end) << ") " << total.value;
-  if (total.timing == Timing::late) text << " late";
+  if (total.timing != Timing::on_time) text << (total.timing == Timing::late ? " late" : " early");
   if (total.revision > 0) text << " revision " << total.revision;
   return text.str();
 }
@@ -48,7 +48,8 @@ void Observer::watch(const StreamWithLate<Total, Event>& results) {
 
 Lines Observer::rows() const {
   std::vector<Total> sorted = totals;
-  std::ranges::sort(sorted, {}, [](const Total& row) { return std::tie(row.window_start, row.key, row.revision); });
+  std::ranges::sort(sorted, {},
+                    [](const Total& row) { return std::tie(row.window_start, row.window_end, row.key, row.revision); });
   Lines lines;
   for (const Total& total : sorted) lines.push_back(text_of(total));
   return lines;

@@ -40,7 +40,7 @@ StreamWithLate<Total, Event> sum_per_window(const TimedStream<Event>& events,
                                             const SlidingGrid& grid = tumbling(std::chrono::seconds(10)),
                                             Lateness lateness = {});
 
-/// `k [0,10) 4`, in seconds, and then `revision 1` or `late` where they apply.
+/// `k [0,10) 4`, in seconds, and then `early`, `late` or `revision 1` where they apply.
 std::string text_of(const Total& total);
 
 /// Sees a window's results and late records as they come.

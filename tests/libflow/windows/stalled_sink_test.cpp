@@ -1,0 +1,106 @@
+// One window with very many keys, whose rows cannot leave.
+
+#include <deque>
+
+#include "libflow/plan/compile.hpp"
+#include "libflow/runtime/channels.hpp"
+#include "libflow/runtime/task.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/channel_text.hpp"
+#include "tests/support/sandbox.hpp"
+#include "tests/support/stalling_sink.hpp"
+
+namespace flow::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t keys = 50'000;
+/// Credit for a few batches on one channel is all that a firing may run ahead by.
+constexpr std::int64_t most_rows_ahead = 2000;
+
+struct ManyKeys : Sandbox {
+  ManyKeys() {
+    options = {.parallelism = 1, .batch_size = 100};
+    const auto count_rows = [this](const std::string&, const Firing&, std::int64_t, Collector<std::int64_t>& out) {
+      out.emit(++rows);
+    };
+    const auto keyed = job.read(source, by_time().source_watermarks()).key_by(&Event::key);
+    const bool on_slices = GENERATE(true, false);
+    (on_slices ? keyed.window(tumbling(10s)).process(count(), count_rows)
+               : keyed.window(sessions(5s)).process(count(), count_rows))
+        .write(sink);
+  }
+
+  TestSource<Event> source;
+  StallingSink<std::int64_t> sink;
+  std::int64_t rows = 0;
+};
+
+TEST_CASE_METHOD(ManyKeys, "a window that fires into a stalled sink makes few rows, and can be canceled") {
+  for (std::int64_t key = 0; key < keys; ++key) source.push(at(1, std::to_string(key)));
+  source.push_watermark(Timestamp::from_seconds(10));
+  TestRun run = start();
+  run.advance(1s);
+  CHECK(rows > 0);
+  CHECK(rows < most_rows_ahead);
+  sink.allow(5000);
+  run.advance(1s);
+  CHECK(sink.taken().size() == 5000);
+  CHECK(rows < 5000 + most_rows_ahead);
+  CHECK(run.cancel().status == JobStatus::canceled);
+  CHECK(rows < 5000 + most_rows_ahead);
+}
+
+/// Keeps what a task sends on, until the test takes it.
+struct Downstream final : TaskLink {
+  void send_downstream(ChannelEvent event) override { events.push_back(std::move(event)); }
+  void send_upstream(Credit) override {}
+  void report(TaskReport report) override { acknowledged |= std::holds_alternative<AcknowledgeCheckpoint>(report); }
+  std::function<void()> waker() override {
+    return [] {};
+  }
+
+  std::deque<ChannelEvent> events;
+  bool acknowledged = false;
+};
+
+TEST_CASE_METHOD(ManyKeys, "a barrier follows the last row of a large firing as soon as the sink takes the rows") {
+  const auto program = compile(job, options, "run");
+  const TaskId window{{JobId{1}, 1}, VertexId{1}, 0};
+  const ChannelId in = input_channels(program->graph, window).front();
+  const Environment environment = real_environment();
+  Downstream downstream;
+  Task task(program, window, environment, downstream);
+  const auto work = [&] {
+    while (task.step()) continue;
+  };
+
+  BatchPtr batch = make_batch<Event>({});
+  for (std::int64_t key = 0; key < keys; ++key) typed<Event>(*batch).push(at(1, std::to_string(key)), ms(1), Origin());
+  task.receive(Watermark{in, Timestamp::min()});
+  task.receive(Records{in, std::move(batch)});
+  task.receive(Watermark{in, ms(10'000)});
+  task.receive(CheckpointBarrier{in, CheckpointId{1}});
+  work();
+  CHECK(rows > 0);
+  CHECK(rows < most_rows_ahead);
+  CHECK_FALSE(downstream.acknowledged);
+
+  std::int64_t taken = 0;
+  std::optional<std::int64_t> taken_before_barrier;
+  for (; !downstream.events.empty(); downstream.events.pop_front(), work()) {
+    if (auto* records = std::get_if<Records>(&downstream.events.front())) {
+      taken += records->batch->size();
+      task.receive(Credit{records->channel, std::move(records->batch)});
+    } else if (std::holds_alternative<CheckpointBarrier>(downstream.events.front())) {
+      taken_before_barrier = taken;
+    }
+    REQUIRE(rows - taken < most_rows_ahead);
+  }
+  CHECK(taken_before_barrier == keys);
+  CHECK(downstream.acknowledged);
+}
+
+}  // namespace
+}  // namespace flow::test
