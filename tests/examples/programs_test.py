@@ -150,6 +150,50 @@ class ActorTopology(ProgramTest):
         self.assertEqual(last, "the books are closed")
 
 
+def morning_plus(seconds):
+    return str(datetime.datetime(2026, 1, 1, 9) + datetime.timedelta(seconds=seconds))
+
+
+def bursts(events, gap):
+    """Each key with each run of its times in which none is more than the gap after the one before."""
+    runs = []
+    for key, time in sorted(events):
+        if not runs or runs[-1][0] != key or time - runs[-1][1][-1] > gap:
+            runs.append((key, []))
+        runs[-1][1].append(time)
+    return runs
+
+
+class GeneratedExamples(ProgramTest):
+    def assert_prints(self, name, columns, rows):
+        self.assertGreater(len(rows), 3)
+        for flags in ([], ["-p", 1], ["-p", 5]):
+            with self.subTest(flags):
+                result = self.run_program(name, *flags)
+                printed = [json.loads(line) for line in result.stdout.splitlines()]
+                self.assertCountEqual(printed, [dict(zip(columns, row)) for row in rows])
+                self.assertRegex(result.stderr, r"late +0\n")
+
+    def test_clicks_at_most_ten_minutes_apart_are_one_visit(self):
+        visitors = ["ada", "bo", "cy", "dee", "eli"]
+        clicks = [(visitors[(n // 9 + n * n % 3) % 5], 60 * n - 40 * (n % 4)) for n in range(120)]
+        visits = [(visitor, morning_plus(times[0]), morning_plus(times[-1]), len(times))
+                  for visitor, times in bursts(clicks, 600)]
+        self.assert_prints("click_sessions", ("visitor", "first_click", "last_click", "clicks"), visits)
+
+    def test_only_orders_paid_within_a_quarter_of_an_hour_get_a_receipt(self):
+        payments = [(n, *(("tea", 250) if n % 3 else ("cake", 400)), n * 7 % 23) for n in range(30)]
+        self.assert_prints("orders_and_payments", ("order_id", "product", "cents", "minutes_to_pay"),
+                           [payment for payment in payments if payment[-1] <= 15])
+
+    def test_each_silence_of_five_minutes_raises_one_alarm(self):
+        sensors = ["attic", "boiler", "cellar"]
+        readings = [(sensors[(n + (n % 3 == n // 45 % 4)) % 3], 20 * n) for n in range(360)]
+        alarms = [(sensor, morning_plus(times[-1])) for sensor, times in bursts(readings, 300)
+                  if times[-1] + 300 < readings[-1][1]]
+        self.assert_prints("inactivity_alarm", ("sensor", "silent_since"), alarms)
+
+
 @unittest.skipUnless(RETAIL.is_dir(), "the data sets are absent")
 class ReferenceAnswers(ProgramTest):
     def test_the_retail_orders_give_the_same_totals_at_any_parallelism(self):
