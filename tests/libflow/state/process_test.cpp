@@ -14,7 +14,9 @@ using Out = Context<std::string>;
 struct Tracked {
   Tracked(std::string content = {}) : text(std::move(content)) { ++alive; }
   Tracked(const Tracked& other) : Tracked(other.text) {}
+  Tracked(Tracked&& other) noexcept : Tracked(std::move(other.text)) {}
   Tracked& operator=(const Tracked&) = default;
+  Tracked& operator=(Tracked&&) = default;
   ~Tracked() { --alive; }
 
   std::string text;
@@ -40,7 +42,10 @@ std::string contents(Memory& memory) {
 
 /// A record with a value above 0 writes that to each kind of state. Any other reports the state.
 void write_or_report(const Event& event, Memory& memory, Out& context) {
-  if (event.value == 0) return context.emit(contents(memory));
+  if (event.value == 0) {
+    context.emit(contents(memory));
+    return;
+  }
   const Tracked item(std::to_string(event.value));
   memory.value.set(item);
   memory.list.add(item);
@@ -81,7 +86,8 @@ TEST_CASE_METHOD(LiveJob, "each key has its own copy of a plain struct, and a fu
       keyed().process<std::string>(Balance(), [refused](const Event& event, Balance& balance, auto& context) {
         if (event.value > balance.total) {
           balance.debts.push_back(event.value);
-          return context.emit(refused, event);
+          context.emit(refused, event);
+          return;
         }
         balance.total -= event.value;
         context.emit(event.key + std::to_string(balance.total) + "/" + std::to_string(balance.debts.size()));
@@ -107,7 +113,10 @@ TEST_CASE_METHOD(LiveJob, "a rolling reduce and a rolling aggregate emit a key's
 
 TEST_CASE_METHOD(Process, "value, list and map state keep what was written, and an emptied key takes no memory") {
   process([](const Event& event, Memory& memory, Out& context) {
-    if (event.value >= 0) return write_or_report(event, memory, context);
+    if (event.value >= 0) {
+      write_or_report(event, memory, context);
+      return;
+    }
     if (event.value == -1) {
       memory.value.clear();
       memory.list.set({Tracked("x"), Tracked("y")});
@@ -189,8 +198,11 @@ TEST_CASE_METHOD(Process, "deleted timers that lie far ahead do not pile up") {
   const std::int64_t step = GENERATE(0, 1);
   process([domain](const Event& event, Memory&, Out& context) {
     const Timestamp time = second(std::abs(event.value));
-    if (domain == TimeDomain::event) return event.value > 0 ? context.set_timer(time) : context.delete_timer(time);
-    event.value > 0 ? context.set_processing_timer(time) : context.delete_processing_timer(time);
+    if (domain == TimeDomain::event) {
+      event.value > 0 ? context.set_timer(time) : context.delete_timer(time);
+    } else {
+      event.value > 0 ? context.set_processing_timer(time) : context.delete_processing_timer(time);
+    }
   });
   constexpr std::int64_t far = 1'000'000;
   Events changes{at(0, "kept", far)};
@@ -252,7 +264,10 @@ TEST_CASE_METHOD(Expiring, "a read renews state only if the TTL says so, and nev
 TEST_CASE_METHOD(Expiring, "reading one entry renews that entry alone, and asking for a size renews nothing") {
   use(GENERATE(TimeDomain::event, TimeDomain::processing), ttl(10s).renew_on_read());
   process([](const Event& event, Memory& memory, Out& context) {
-    if (event.value >= 0) return write_or_report(event, memory, context);
+    if (event.value >= 0) {
+      write_or_report(event, memory, context);
+      return;
+    }
     CHECK(memory.map.contains(-event.value));
     CHECK((!memory.value.empty() && memory.list.size() == 2 && memory.map.size() == 2));
   });
@@ -278,7 +293,10 @@ TEST_CASE_METHOD(Expiring, "expired state is freed without being touched again")
 TEST_CASE_METHOD(Expiring, "state that is assigned as a whole keeps its TTL") {
   use(GENERATE(TimeDomain::event, TimeDomain::processing));
   process([](const Event& event, Memory& memory, Out& context) {
-    if (event.value == 0) return write_or_report(event, memory, context);
+    if (event.value == 0) {
+      write_or_report(event, memory, context);
+      return;
+    }
     Memory fresh;
     write_or_report(event, fresh, context);
     memory = fresh;
