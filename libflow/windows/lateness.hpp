@@ -20,6 +20,8 @@ struct Lateness {
   constexpr bool is_late(Timestamp time, Timestamp watermark) const { return time + revisable_for() <= watermark; }
 
   constexpr Duration revisable_for() const { return final_only ? Duration(0) : allowed; }
+  /// How long after its end a window first fires.
+  constexpr Duration lag() const { return allowed - revisable_for(); }
 
   /// What stored windows depend on: which of them have fired.
   std::string describe() const { return final_only ? " that fire " + to_string(allowed) + " late" : ""; }
