@@ -6,3 +6,9 @@ add_executable(flow-bench ${bench_sources})
 target_link_libraries(flow-bench PRIVATE flow::flow fmt::fmt)
 
 add_subdirectory(bench)
+
+find_package(CLI11 REQUIRED)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(flow_cli ${cli_sources})
+target_link_libraries(flow_cli PRIVATE flow_core CLI11::CLI11 fmt::fmt)
+set_target_properties(flow_cli PROPERTIES OUTPUT_NAME flow)

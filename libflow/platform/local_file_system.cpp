@@ -60,9 +60,13 @@ class LocalFile final : public InputFile, public OutputFile, public FileLock {
   }
 
   bool try_lock() {
-    if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
-    if (errno != EWOULDBLOCK) fail("lock", path_);
-    return false;
+    // A process that was just killed keeps its locks until its last write has ended.
+    for (int tries = 0; ::flock(descriptor_, LOCK_EX | LOCK_NB) != 0; ++tries) {
+      if (errno != EWOULDBLOCK) fail("lock", path_);
+      if (tries == 50) return false;
+      ::usleep(20'000);
+    }
+    return true;
   }
 
  private:

@@ -68,7 +68,7 @@ struct Cluster : Stage {
     update_all(drained);
     const auto triggers = worker.take<TriggerCheckpoint>();
     REQUIRE(tasks_of(triggers) == Tasks{reader_0, reader_1});
-    return static_cast<std::uint64_t>(triggers.front().checkpoint);
+    return static_cast<std::uint64_t>(triggers.front().checkpoint.id);
   }
 
   void pass_with_heartbeats(int intervals) {

@@ -225,7 +225,7 @@ TEST_CASE_METHOD(Middle, "watermarks and barriers need no credit") {
   use_up_credit("k", credit);
   next.forget_mail();
   for (const std::size_t channel : {0, 1}) feed<Watermark>(channel, ms(10));
-  for (const std::size_t channel : {0, 1}) feed<CheckpointBarrier>(channel, first_checkpoint);
+  for (const std::size_t channel : {0, 1}) feed<CheckpointBarrier>(channel, CheckpointOrder{first_checkpoint});
   CHECK(sent() == Lines{"watermark 10", "barrier 1"});
 }
 
@@ -241,7 +241,7 @@ TEST_CASE_METHOD(Middle, "a watermark does not overtake a batch that waits for c
 TEST_CASE_METHOD(Middle, "a barrier does not overtake a batch that waits for credit") {
   use_up_credit();
   next.forget_mail();
-  for (const std::size_t channel : {0, 1}) feed<CheckpointBarrier>(channel, first_checkpoint);
+  for (const std::size_t channel : {0, 1}) feed<CheckpointBarrier>(channel, CheckpointOrder{first_checkpoint});
   CHECK(sent().empty());
   give_credit();
   CHECK(sent() == Lines{"records " + std::to_string(credit + 1), "barrier 1"});
@@ -256,7 +256,7 @@ TEST_CASE_METHOD(Middle, "a subtask that waits for credit can still be canceled"
 }
 
 TEST_CASE_METHOD(Middle, "batches behind a barrier are parked without credit until every channel has sent it") {
-  feed<CheckpointBarrier>(0, first_checkpoint);
+  feed<CheckpointBarrier>(0, CheckpointOrder{first_checkpoint});
   feed<Records>(0, batch_of({2}));
   feed<Records>(1, batch_of({1}));
   CHECK(sent() == Lines{"records 1"});
@@ -264,7 +264,7 @@ TEST_CASE_METHOD(Middle, "batches behind a barrier are parked without credit unt
   CHECK(credits(1) == 1);
   CHECK(manager.take<AcknowledgeCheckpoint>().empty());
 
-  feed<CheckpointBarrier>(1, first_checkpoint);
+  feed<CheckpointBarrier>(1, CheckpointOrder{first_checkpoint});
   CHECK(sent() == Lines{"barrier 1", "records 2"});
   CHECK(credits(0) == 1);
   CHECK(manager.take_one<AcknowledgeCheckpoint>().checkpoint == first_checkpoint);
@@ -333,7 +333,7 @@ TEST_CASE_METHOD(PausedReader, "a reader says where it paused, and reads on as f
 }
 
 TEST_CASE_METHOD(PausedReader, "a paused reader takes its part in a checkpoint") {
-  worker.send(subtask, TriggerCheckpoint{task, first_checkpoint});
+  worker.send(subtask, TriggerCheckpoint{task, {first_checkpoint}});
   CHECK(sent() == Lines{"barrier 1"});
   CHECK(manager.take_one<AcknowledgeCheckpoint>().checkpoint == first_checkpoint);
 }
@@ -361,7 +361,7 @@ TEST_CASE_METHOD(Reader, "a reader is woken by its connector, and puts a trigger
   next.forget_mail();
   input.push({"k", 1, ms(10)});
   advance(0ms);
-  worker.send(subtask, TriggerCheckpoint{task, first_checkpoint});
+  worker.send(subtask, TriggerCheckpoint{task, {first_checkpoint}});
   input.push({"k", 2, ms(20)});
   advance(0ms);
   CHECK(sent() == Lines{"records 1 @9", "barrier 1", "records 2 @19"});
@@ -370,9 +370,9 @@ TEST_CASE_METHOD(Reader, "a reader is woken by its connector, and puts a trigger
 
 TEST_CASE_METHOD(Writer, "a sink prepares at a barrier, and publishes just that when the checkpoint is complete") {
   feed<Records>(0, batch_of({1, 2}));
-  feed<CheckpointBarrier>(0, first_checkpoint);
+  feed<CheckpointBarrier>(0, CheckpointOrder{first_checkpoint});
   feed<Records>(0, batch_of({3}));
-  CHECK_FALSE(manager.take_one<AcknowledgeCheckpoint>().state.empty());
+  CHECK_FALSE(manager.take_one<AcknowledgeCheckpoint>().state.own.empty());
   CHECK(committed.empty());
 
   worker.send(subtask, CheckpointComplete{task, first_checkpoint});
@@ -381,7 +381,7 @@ TEST_CASE_METHOD(Writer, "a sink prepares at a barrier, and publishes just that 
   CHECK_FALSE(worker.has_mail());
 
   feed<EndOfInput>(0);
-  feed<CheckpointBarrier>(0, CheckpointId{2});
+  feed<CheckpointBarrier>(0, CheckpointOrder{CheckpointId{2}});
   CHECK(worker.take_one<UpdateTaskExecutionState>().state == ExecutionState::drained);
   worker.send(subtask, CheckpointComplete{task, CheckpointId{2}, true});
   CHECK(committed.size() == 3);
@@ -390,7 +390,7 @@ TEST_CASE_METHOD(Writer, "a sink prepares at a barrier, and publishes just that 
 
 TEST_CASE_METHOD(Writer, "a sink that is canceled after preparing publishes nothing") {
   feed<Records>(0, batch_of({1}));
-  feed<CheckpointBarrier>(0, first_checkpoint);
+  feed<CheckpointBarrier>(0, CheckpointOrder{first_checkpoint});
   worker.send(subtask, CancelTask{task});
   worker.send(subtask, CheckpointComplete{task, first_checkpoint, true});
   CHECK(committed.empty());

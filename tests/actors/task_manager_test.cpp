@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Worker, "a TaskManager offers its resources again and again, un
 TEST_CASE_METHOD(Worker, "task messages that arrive before registration have no effect, then or later") {
   order(submission());
   order(StartTask{reader});
-  order(TriggerCheckpoint{reader, CheckpointId{1}});
+  order(TriggerCheckpoint{reader, {CheckpointId{1}}});
   order(CheckpointComplete{reader, CheckpointId{1}, true});
   order(FailTask{reader, "cause"});
   order(CancelTask{reader});
@@ -162,7 +162,7 @@ TEST_CASE_METHOD(Worker, "a task ends as it is told to, and is then gone") {
     CHECK(states() == States{canceled});
   }
   SECTION("the last checkpoint is complete") {
-    order(TriggerCheckpoint{reader, CheckpointId{1}});
+    order(TriggerCheckpoint{reader, {CheckpointId{1}}});
     CHECK(manager.take_one<AcknowledgeCheckpoint>().checkpoint == CheckpointId{1});
     order(CheckpointComplete{reader, CheckpointId{1}, true});
     CHECK(states() == States{finished});
@@ -178,7 +178,7 @@ TEST_CASE_METHOD(Worker, "orders for another attempt leave a task alone, and onl
   run_reader();
   constexpr TaskId stale{{job_id, 0}, VertexId{0}, 0};
   order(FailTask{stale, "cause"});
-  order(TriggerCheckpoint{stale, CheckpointId{1}});
+  order(TriggerCheckpoint{stale, {CheckpointId{1}}});
   order(CheckpointComplete{stale, CheckpointId{1}, true});
   CHECK_FALSE(manager.has_mail());
   order(CancelTask{stale});
@@ -191,7 +191,7 @@ TEST_CASE_METHOD(Worker, "an order to stop overtakes the mail that a task has wa
   // The TaskManager runs first, and finds the task's mailbox full.
   SECTION("to cancel") { manager.post(worker, CancelTask{reader}); }
   SECTION("to fail") { manager.post(worker, FailTask{reader, "cause"}); }
-  for (std::uint64_t id = 1; id <= 1000; ++id) manager.post(subtask(), TriggerCheckpoint{reader, CheckpointId{id}});
+  for (std::uint64_t id = 1; id <= 1000; ++id) manager.post(subtask(), TriggerCheckpoint{reader, {CheckpointId{id}}});
   advance(0s);
   CHECK(states().size() == 1);
   CHECK(manager.take<AcknowledgeCheckpoint>().size() < 100);

@@ -324,7 +324,7 @@ TEST_CASE_METHOD(Asking, "requests stay in flight across batches and watermarks,
 
 TEST_CASE_METHOD(Asking, "no request is in flight across a barrier, idleness or the end of input") {
   open({});
-  const std::vector<ChannelEvent> boundaries{CheckpointBarrier{in, CheckpointId{1}}, Idle{in}, EndOfInput{in}};
+  const std::vector<ChannelEvent> boundaries{CheckpointBarrier{in, {CheckpointId{1}}}, Idle{in}, EndOfInput{in}};
   const ChannelEvent& boundary = boundaries.at(GENERATE(0U, 1U, 2U));
   CHECK(after({Records{in, batch_of({1})}, boundary}).empty());
   CHECK(after_answering(0) == Lines{"records 10", text_of(std::vector{boundary}).front()});

@@ -36,7 +36,9 @@ inline std::string text_of(const Records& records) {
   return text;
 }
 
-inline std::string text_of(CheckpointId id) { return "barrier " + std::to_string(static_cast<std::uint64_t>(id)); }
+inline std::string text_of(const CheckpointOrder& order) {
+  return "barrier " + std::to_string(static_cast<std::uint64_t>(order.id));
+}
 inline std::string text_of(const Watermark& watermark) { return "watermark " + text_of(watermark.time); }
 inline std::string text_of(const Idle&) { return "idle"; }
 inline std::string text_of(const Active&) { return "active"; }

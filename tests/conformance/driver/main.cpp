@@ -1,5 +1,7 @@
 // Answers the cases of ../streams, one a line, as check.py expects.
+// With FLOW_CASES_RESTORE set, the job is stopped and restored between every two inputs.
 
+#include <cstdlib>
 #include <iostream>
 
 #include <flow/testing.hpp>
@@ -7,6 +9,7 @@
 
 #include "libflow/time/watermark_valve.hpp"
 #include "tests/conformance/driver/jobs.hpp"
+#include "tests/support/memory_file_system.hpp"
 
 namespace conformance {
 namespace {
@@ -51,6 +54,25 @@ void run_in_lockstep(const Case& test, auto add_operator, Answer& answer) {
   run.finish();
 }
 
+/// Each input goes to a run of its own, which starts from the savepoint of the one before, at another parallelism.
+void run_with_restores(const Case& test, auto add_operator, Answer& answer) {
+  flow::Job job;
+  const flow::TestSource<Element> source;
+  add_operator(test, read(job, test, source), answer);
+  flow::test::MemoryFileSystem files;
+  flow::TestOptions options{.files = &files};
+  for (const Element& element : test.input) {
+    options.options.parallelism = options.options.parallelism % parallelism + 1;
+    flow::TestRun run(job, options);
+    source.push(element);
+    run.settle();
+    options.options.from_savepoint = run.stop().savepoint;
+    if (options.options.from_savepoint.empty()) throw flow::Error("the job stopped without a savepoint");
+  }
+  source.close();
+  flow::TestRun(job, options).finish();
+}
+
 std::vector<std::string> valve_output(const Case& test) {
   flow::WatermarkValve valve(test.channels);
   std::vector<std::string> output;
@@ -67,24 +89,30 @@ std::vector<std::string> valve_output(const Case& test) {
   return output;
 }
 
+using AddOperator = void (*)(const Case&, const Elements&, Answer&);
+
+AddOperator operator_of(const Case& test) {
+  if (test.kind == "window" || test.kind == "chain") return add_time_windows;
+  if (test.kind == "count_window") return add_count_windows;
+  if (test.kind == "inactivity") return add_inactivity;
+  if (test.kind == "interval_join") return add_interval_join;
+  if (test.kind == "window_join" || test.kind == "co_group") return add_window_join;
+  throw flow::Error("unknown kind " + test.kind);
+}
+
 void print_answer(const Case& test) {
   Answer answer;
   if (test.kind == "valve") {
     fmt::print("{{\"name\":\"{}\",\"output\":[{}]}}\n", test.name, fmt::join(valve_output(test), ","));
     return;
   }
-  if (test.kind == "window" || test.kind == "chain") {
-    run_at_full_speed(test, add_time_windows, answer);
-  } else if (test.kind == "count_window") {
-    run_at_full_speed(test, add_count_windows, answer);
-  } else if (test.kind == "inactivity") {
-    run_at_full_speed(test, add_inactivity, answer);
-  } else if (test.kind == "interval_join") {
-    run_in_lockstep(test, add_interval_join, answer);
-  } else if (test.kind == "window_join" || test.kind == "co_group") {
-    run_in_lockstep(test, add_window_join, answer);
+  const AddOperator add_operator = operator_of(test);
+  if (std::getenv("FLOW_CASES_RESTORE") != nullptr) {
+    run_with_restores(test, add_operator, answer);
+  } else if (add_operator == add_interval_join || add_operator == add_window_join) {
+    run_in_lockstep(test, add_operator, answer);
   } else {
-    throw flow::Error("unknown kind " + test.kind);
+    run_at_full_speed(test, add_operator, answer);
   }
   fmt::print("{{\"name\":\"{}\",\"output\":{},\"late\":{}}}\n", test.name, answer.output, answer.late);
 }

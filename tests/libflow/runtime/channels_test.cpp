@@ -51,12 +51,13 @@ TEST_CASE_METHOD(TwoInputs, "an input gate keeps only the marks that raise the m
 
 TEST_CASE_METHOD(TwoInputs, "an input gate aligns barriers in a row, with each batch in its own checkpoint") {
   after({Watermark{left, ms(0)}, Watermark{right, ms(0)}});
-  CHECK(after({CheckpointBarrier{left, CheckpointId{1}}, Records{left, batch_of({2})},
-               CheckpointBarrier{left, CheckpointId{2}}, Records{left, batch_of({4})}})
+  CHECK(after({CheckpointBarrier{left, {CheckpointId{1}}}, Records{left, batch_of({2})},
+               CheckpointBarrier{left, {CheckpointId{2}}}, Records{left, batch_of({4})}})
             .empty());
-  CHECK(after({Records{right, batch_of({1})}, CheckpointBarrier{right, CheckpointId{1}}, Records{right, batch_of({3})},
-               CheckpointBarrier{right, CheckpointId{2}}, Records{right, batch_of({5})}}) ==
-        Lines{"records 1", "barrier 1", "records 2", "records 3", "barrier 2", "records 4", "records 5"});
+  CHECK(
+      after({Records{right, batch_of({1})}, CheckpointBarrier{right, {CheckpointId{1}}}, Records{right, batch_of({3})},
+             CheckpointBarrier{right, {CheckpointId{2}}}, Records{right, batch_of({5})}}) ==
+      Lines{"records 1", "barrier 1", "records 2", "records 3", "barrier 2", "records 4", "records 5"});
 }
 
 TEST_CASE_METHOD(TwoInputs, "an input gate ends with its last channel, and still takes barriers") {
@@ -64,7 +65,7 @@ TEST_CASE_METHOD(TwoInputs, "an input gate ends with its last channel, and still
   CHECK_FALSE(gate.ended());
   CHECK(after({EndOfInput{right}}).empty());
   CHECK(gate.ended());
-  CHECK(after({CheckpointBarrier{left, CheckpointId{1}}, CheckpointBarrier{right, CheckpointId{1}}}) ==
+  CHECK(after({CheckpointBarrier{left, {CheckpointId{1}}}, CheckpointBarrier{right, {CheckpointId{1}}}}) ==
         Lines{"barrier 1"});
 }
 

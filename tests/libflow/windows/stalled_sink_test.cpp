@@ -56,7 +56,8 @@ TEST_CASE_METHOD(ManyKeys, "a window that fires into a stalled sink makes few ro
 struct Downstream final : TaskLink {
   void send_downstream(ChannelEvent event) override { events.push_back(std::move(event)); }
   void send_upstream(Credit) override {}
-  void report(TaskReport report) override { acknowledged |= std::holds_alternative<AcknowledgeCheckpoint>(report); }
+  void report(TaskReport) override {}
+  void acknowledge(AcknowledgeCheckpoint, const std::string&) override { acknowledged = true; }
   std::function<void()> waker() override {
     return [] {};
   }
@@ -71,7 +72,7 @@ TEST_CASE_METHOD(ManyKeys, "a barrier follows the last row of a large firing as 
   const ChannelId in = input_channels(program->graph, window).front();
   const Environment environment = real_environment();
   Downstream downstream;
-  Task task(program, window, environment, downstream);
+  Task task(program, {window, program->graph, {}}, environment, downstream);
   const auto work = [&] {
     while (task.step()) continue;
   };
@@ -81,7 +82,7 @@ TEST_CASE_METHOD(ManyKeys, "a barrier follows the last row of a large firing as 
   task.receive(Watermark{in, Timestamp::min()});
   task.receive(Records{in, std::move(batch)});
   task.receive(Watermark{in, ms(10'000)});
-  task.receive(CheckpointBarrier{in, CheckpointId{1}});
+  task.receive(CheckpointBarrier{in, {CheckpointId{1}}});
   work();
   CHECK(rows > 0);
   CHECK(rows < most_rows_ahead);

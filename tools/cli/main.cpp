@@ -1,0 +1,46 @@
+// The `flow` command.
+
+#include <iostream>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "libflow/checkpoint/checkpoint_store.hpp"
+#include "libflow/checkpoint/stored_file.hpp"
+#include "tools/cli/inspect.hpp"
+
+namespace {
+
+void inspect(const std::string& path) {
+  flow::FileSystem& files = flow::local_file_system();
+  const flow::Checkpoint checkpoint = flow::read_checkpoint(files, path);
+  std::cout << flow::describe_checkpoint(checkpoint);
+  for (const flow::OperatorState& saved : checkpoint.operators) {
+    for (const flow::TaskState& state : saved.subtasks) {
+      if (!state.keyed_file.empty()) flow::read_stored_file(files, checkpoint.folder + "/" + state.keyed_file);
+    }
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  CLI::App app("Works with flow's jobs and what they store.", "flow");
+  app.require_subcommand(1);
+
+  std::string path;
+  CLI::App* command = app.add_subcommand("inspect", "List what a checkpoint or a savepoint holds, and check its files");
+  command->add_option("PATH", path, "Its folder")->required();
+  command->callback([&] { inspect(path); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return 1;
+}
