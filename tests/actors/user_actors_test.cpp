@@ -273,7 +273,7 @@ struct Asking : Application, TaskLink {
     const auto program = compile(job, {.parallelism = 1}, "run");
     const TaskId id{.attempt = {}, .vertex = VertexId{1}};
     in = input_channels(program->graph, id).at(0);
-    task.emplace(program, id, world.host().environment, *this);
+    task.emplace(program, SubmitTask{id, program->graph, {}}, world.host().environment, *this);
     after({Watermark{in, ms(0)}});
   }
 
@@ -298,6 +298,7 @@ struct Asking : Application, TaskLink {
   void send_downstream(ChannelEvent event) override { sent.push_back(std::move(event)); }
   void send_upstream(Credit) override {}
   void report(TaskReport) override {}
+  void acknowledge(AcknowledgeCheckpoint, const std::string&) override {}
   std::function<void()> waker() override {
     return [] {};
   }

@@ -28,6 +28,7 @@ struct OneOutput : TaskLink {
   void send_downstream(ChannelEvent event) override { events.push_back(std::move(event)); }
   void send_upstream(Credit) override {}
   void report(TaskReport) override {}
+  void acknowledge(AcknowledgeCheckpoint, const std::string&) override {}
   std::function<void()> waker() override { return {}; }
 
   Lines sent() { return text_of(std::exchange(events, {})); }
