@@ -101,9 +101,11 @@ bool Task::step() {
   bool busy = true;
   for (int call = 0; busy && call < calls_per_step && now - start < step_time; ++call) {
     const std::uint64_t records_before = counters_.records_in;
-    if (triggered_ && open()) take_checkpoint(*std::exchange(triggered_, std::nullopt));
     backpressured_ = output_.backlogged();
     busy = !backpressured_ && work();
+    // After the work, so that a reader with no split has ended by now. Its end would otherwise wait behind its barrier,
+    // and hold event time back for as long as the other readers take to send theirs.
+    if (triggered_ && open()) take_checkpoint(*std::exchange(triggered_, std::nullopt));
     const auto then = std::exchange(now, clock.elapsed());
     pace_.observe(counters_.records_in - records_before, now - then);
   }
