@@ -12,6 +12,7 @@ TimestampOperatorBase::TimestampOperatorBase(const OperatorSetup& setup, const T
 
 void TimestampOperatorBase::stamp(std::uint32_t from) {
   if (outputs_[0].size() == from) return;
+  pass_on_restored_watermark(from);
   stamper_->stamp(from, outputs_[0].size(), Timestamp::max());
   silence_.end();
   idle_ = false;
@@ -19,6 +20,7 @@ void TimestampOperatorBase::stamp(std::uint32_t from) {
 }
 
 Progress TimestampOperatorBase::on_alarm(Timestamp now, bool starved) {
+  flush();
   if (now >= next_periodic_) {
     next_periodic_ = now + interval_;
     if (!idle_) stamper_->on_periodic(Timestamp::max());
@@ -47,7 +49,17 @@ void TimestampOperatorBase::restore(std::span<const TaskState> states) {
   }
   if (!slowest) return;
   stamper_->restore(slowest->first, slowest->second);
-  outputs_.mark(slowest->first);
+  restored_ = slowest->first;
+}
+
+// Not at once: a subtask that gets no input must start with its end, or it would hold time back for a moment.
+void TimestampOperatorBase::pass_on_restored_watermark(std::uint32_t position) {
+  if (restored_) outputs_.mark_main(position, *std::exchange(restored_, std::nullopt));
+}
+
+Progress TimestampOperatorBase::finish() {
+  restored_.reset();
+  return Progress::done;
 }
 
 void TimestampOperatorBase::set_alarm() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "libflow/runtime/replay.hpp"
 #include "libflow/time/silence.hpp"
@@ -13,6 +14,8 @@ class TimestampOperatorBase : public Operator {
  public:
   Progress advance(Timestamp) final { return Progress::done; }
   Progress on_alarm(Timestamp now, bool starved) final;
+  Progress finish() final;
+  void flush() final { pass_on_restored_watermark(outputs_[0].size()); }
 
   StateShape state_shape() const final { return {"assign_timestamps"}; }
   void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) final;
@@ -25,12 +28,14 @@ class TimestampOperatorBase : public Operator {
   void stamp(std::uint32_t from);
 
  private:
+  void pass_on_restored_watermark(std::uint32_t position);
   void set_alarm();
 
   Duration interval_;
   std::unique_ptr<Stamper> stamper_;
   Timestamp next_periodic_ = Timestamp::max();
   Silence silence_;
+  std::optional<Timestamp> restored_;
 };
 
 template <class T>
