@@ -26,6 +26,7 @@ class Subtask final : TaskLink {
       : self_(self), host_(std::move(host)), config_(std::move(config)), id_(config_.submitted.task) {}
 
   Interface::behavior_type start() {
+    self_->set_down_handler([this](const caf::down_msg& down) { fail_if_cut_off(down); });
     load_state();
     return {
         [this](Records& records) { receive(std::move(records)); },
@@ -87,8 +88,20 @@ class Subtask final : TaskLink {
     });
   }
 
-  SubtaskActor find(const TaskId& task) const {
-    return host_.network->find<SubtaskActor>({config_.submitted.slots.at(task.subtask), task});
+  /// A broken connection silently loses what is in flight, so a neighbor on another node is watched.
+  SubtaskActor find(const TaskId& task) {
+    const std::vector<Address>& slots = config_.submitted.slots;
+    const Address& address = slots.at(task.subtask);
+    auto neighbor = host_.network->find<SubtaskActor>({address, task});
+    if (address == slots[id_.subtask]) return neighbor;
+    if (!neighbor) throw Outage("its neighbor at " + address + " cannot be reached");
+    self_->monitor(neighbor);
+    return neighbor;
+  }
+
+  void fail_if_cut_off(const caf::down_msg& down) {
+    if (down.reason)
+      end(ExecutionState::failed, "it lost a neighbor on another node", {.origin = {}, .fault = Fault::outage});
   }
 
   template <class Message>

@@ -23,7 +23,7 @@ class TaskManager {
   }
 
   Interface::behavior_type start() {
-    self_->set_down_handler([this](const caf::down_msg& down) { on_down(down.source); });
+    self_->set_down_handler([this](const caf::down_msg& down) { on_down(down); });
     self_->delayed_send(self_, heartbeat_interval, Tick{});
     return registering();
   }
@@ -137,14 +137,16 @@ class TaskManager {
     self_->send(job_manager_, UpdateTaskExecutionState{.task = task, .state = state, .cause = std::move(cause)});
   }
 
-  void on_down(const caf::actor_addr& actor) {
-    if (job_manager_ == actor) return return_to_registering();
-    const auto task = std::ranges::find_if(tasks_, [&](const auto& entry) { return entry.second == actor; });
+  void on_down(const caf::down_msg& down) {
+    if (job_manager_ == down.source) return return_to_registering();
+    const auto task = std::ranges::find_if(tasks_, [&](const auto& entry) { return entry.second == down.source; });
     if (task == tasks_.end()) return;
+    // A kill comes from outside, so it says nothing of the job's code, however often it is repeated.
+    const Fault fault = down.reason == caf::exit_reason::kill ? Fault::outage : Fault::doubtful;
     report({.task = task->first,
             .state = ExecutionState::failed,
             .cause = "its actor ended without a word",
-            .blame = {.origin = {}, .fault = Fault::doubtful}});
+            .blame = {.origin = {}, .fault = fault}});
   }
 
   void forget(const TaskId& task) {
