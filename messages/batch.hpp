@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "messages/ids.hpp"
 #include "messages/timestamp.hpp"
 
 namespace flow {
@@ -24,6 +25,7 @@ struct BatchLayout {
 };
 
 class Batch;
+class Deserializer;
 /// Shared only because messages must be copyable: a batch has one user at a time.
 using BatchPtr = std::shared_ptr<Batch>;
 
@@ -56,12 +58,15 @@ class Batch {
     full_ |= marks_.size() >= max_marks;
   }
   std::vector<Mark>& marks() { return marks_; }
+  const std::vector<Mark>& marks() const { return marks_; }
 
   /// Sums of records that were combined before they were sent. The reader takes these before the records.
   Batch& partials(BatchPtr (*make)(BatchLayout)) {
     if (!partials_) partials_ = make({});
     return *partials_;
   }
+  /// Null if there are none.
+  const Batch* partials() const { return partials_.get(); }
   bool has_partials() const { return combined_ > 0 || (partials_ && partials_->size() > 0); }
   BatchPtr take_partials() { return std::move(partials_); }
   /// Counts the records that partials stand for, here or on the sender's other channels.
@@ -78,6 +83,11 @@ class Batch {
   // `other` must have the same record type.
   virtual void swap(Batch& other) noexcept = 0;
   virtual void copy_from(const Batch& other) = 0;
+
+  /// Whether the records have a binary form. If not, the next two do nothing, and the batch cannot leave its process.
+  virtual bool serializable() const = 0;
+  virtual void write_records(Bytes& out) const = 0;
+  virtual void read_records(Deserializer& in) = 0;
 
  protected:
   explicit Batch(BatchLayout layout) : layout_(layout) {}

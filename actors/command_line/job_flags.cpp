@@ -64,6 +64,17 @@ void add_engine_flags(CLI::App& app, Options& options) {
 /// An unset shell variable gives an empty argument, and `output + "/totals"` would then be in the root folder.
 std::string refuse_empty(const std::string& text) { return text.empty() ? "must not be empty" : ""; }
 
+void add_simulation_flags(CLI::App& app, Invocation& invocation) {
+  auto* simulate = app.add_option("--simulate", invocation.seeds,
+                                  "Write nothing, and test the job under faults with this many seeds")
+                       ->check(CLI::PositiveNumber.description(""))
+                       ->type_name("N");
+  app.add_option("--seed", invocation.first_seed, "The first of those seeds (default: 1)")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->type_name("S")
+      ->needs(simulate);
+}
+
 CLI::Option* add_own(CLI::App& app, const Argument& argument) {
   const bool positional = !argument.name.starts_with('-');
   const auto add = [&]<class Value>(Value* variable) {
@@ -91,6 +102,7 @@ std::variant<Invocation, int> parse_job_flags(int argc, char** argv, const Comma
   try {
     for (const Argument& argument : command_line.arguments) own.push_back(add_own(app, argument));
     add_engine_flags(app, invocation.options);
+    add_simulation_flags(app, invocation);
     app.parse(argc, argv);
   } catch (const CLI::Error& error) {
     return app.exit(error) == 0 ? 0 : usage_exit_code;
@@ -98,6 +110,7 @@ std::variant<Invocation, int> parse_job_flags(int argc, char** argv, const Comma
   for (const CLI::Option* option : own) {
     for (const std::string& value : option->results()) invocation.arguments.push_back(option->get_name() + "=" + value);
   }
+  invocation.words.assign(argv, argv + argc);
   return invocation;
 }
 

@@ -15,6 +15,11 @@ struct Invocation {
   /// The job's own arguments that were given, without the engine's flags.
   std::vector<std::string> arguments;
   Options options;
+  /// How many to simulate, or 0 for a real run.
+  std::uint64_t seeds = 0;
+  std::uint64_t first_seed = 1;
+  /// The whole command line.
+  std::vector<std::string> words = {};
 };
 
 /// Sets the job's own variables too. After `--help` or a mistake, which it prints, it returns an exit code instead.

@@ -5,6 +5,7 @@
 
 #include "actors/command_line/interruption.hpp"
 #include "actors/command_line/job_flags.hpp"
+#include "actors/command_line/simulate_command.hpp"
 #include "libflow/runtime/record_error.hpp"
 
 namespace flow {
@@ -38,6 +39,7 @@ int run_to_exit(const Invocation& invocation, const CommandLine& command_line, c
                 Console& console) {
   Job job(invocation.job_name, invocation.arguments);
   build(job);
+  if (invocation.seeds > 0) return simulate_to_exit(job, invocation);
 
   const Interruption interruption;
   Monitor monitor{.on_warning = [&](const std::string& text) { console.say("warning: " + text + "\n"); },

@@ -25,8 +25,8 @@ void keep_rejected(Plan& plan, VertexId from, std::uint32_t port, const std::str
 
 }  // namespace
 
-Job::Job(std::string name, std::vector<std::string> arguments)
-    : name_(std::move(name)), arguments_(std::move(arguments)), plan_(std::make_shared<Plan>()) {}
+Job::Job(std::string name, std::vector<std::string> arguments, Plan plan)
+    : name_(std::move(name)), arguments_(std::move(arguments)), plan_(std::make_shared<Plan>(std::move(plan))) {}
 
 Node Job::source_node(std::shared_ptr<const AnySource> source, std::optional<TimeAssignment> time, Port records) {
   if (time) time->settings.check_at_source();

@@ -29,7 +29,7 @@ class SourceStream : public Stream<T, Time> {
 class Job {
  public:
   /// The name and the job's own arguments, if it has any, name its state folder.
-  explicit Job(std::string name = "job", std::vector<std::string> arguments = {});
+  explicit Job(std::string name = "job", std::vector<std::string> arguments = {}, Plan plan = {});
 
   /// `source` is `files<T>(...)`, `range(...)`, `generate(...)` or a `Source<T>` of your own.
   template <class From>

@@ -19,11 +19,13 @@ StreamHandle StreamHandle::port(std::uint32_t port, PartitionerFactory round_rob
   return other;
 }
 
-StreamHandle StreamHandle::routed(Routing routing, const PartitionerFactory& make_partitioner) const {
+StreamHandle StreamHandle::routed(Routing routing, const PartitionerFactory& make_partitioner,
+                                  BatchPtr (*make_partials)(BatchLayout)) const {
   StreamHandle routed = *this;
   for (Connection& connection : routed.connections_) {
     connection.routing = routing;
     connection.make_partitioner = make_partitioner;
+    connection.make_partials = make_partials;
   }
   return routed;
 }

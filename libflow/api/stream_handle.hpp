@@ -18,7 +18,8 @@ class StreamHandle {
   StreamHandle then(Node node, PartitionerFactory round_robin) const;
   /// Another output of the same operator.
   StreamHandle port(std::uint32_t port, PartitionerFactory round_robin) const;
-  StreamHandle routed(Routing routing, const PartitionerFactory& make_partitioner) const;
+  StreamHandle routed(Routing routing, const PartitionerFactory& make_partitioner,
+                      BatchPtr (*make_partials)(BatchLayout) = nullptr) const;
   StreamHandle united_with(const StreamHandle& other) const;
 
   /// The operator that makes this stream. Throws an `Error` that names `caller` if it is a union.

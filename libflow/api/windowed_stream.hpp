@@ -203,7 +203,8 @@ class WindowedStream {
         return std::make_unique<SliceCombiner<T, KeyOf, Aggregate>>(in_zone(grid, options.time_zone), key_of,
                                                                     aggregate);
       };
-      return Stream<T>(input_.handle().routed(Routing::combined, make_combiner));
+      return Stream<T>(input_.handle().routed(Routing::combined, make_combiner,
+                                              make_batch<Partial<Key, AccumulatorOf<Aggregate, T>>>));
     } else {
       return input_;
     }

@@ -8,10 +8,13 @@
 
 namespace flow {
 
-template <class T>
+/// Each record is written as a `Shown`.
+template <class T, class Shown = T>
 class FileSink final : public Sink<T> {
  public:
   explicit FileSink(FileOutput output) : output_(std::move(output)) {}
+
+  const FileOutput& output() const { return output_; }
 
   SinkTraits traits() const override {
     return {.name = "write",
@@ -28,7 +31,7 @@ class FileSink final : public Sink<T> {
  private:
   class Writer final : public SinkWriter<T> {
    public:
-    Writer(const FileOutput& output, const OperatorContext& context) : parts_(output, schema_of<T>(), context) {}
+    Writer(const FileOutput& output, const OperatorContext& context) : parts_(output, schema_of<Shown>(), context) {}
 
     std::size_t write(std::span<Record<T>> records) override {
       for (const Record<T>& record : records) parts_.write(&record.value);

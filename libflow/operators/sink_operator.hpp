@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "libflow/connectors/sink.hpp"
+#include "libflow/connectors/stand_in.hpp"
 #include "libflow/plan/plan.hpp"
 #include "libflow/runtime/operator.hpp"
 
@@ -44,11 +44,12 @@ class SinkOperator final : public SinkOperatorBase {
 };
 
 template <class T>
-Node sink_node(std::shared_ptr<const Sink<T>> sink) {
+Node sink_node(const std::shared_ptr<const Sink<T>>& sink) {
   const SinkTraits traits = sink->traits();
   return {.kind = traits.name,
-          .make_operator = operator_factory<SinkOperator<T>>(std::move(sink)),
+          .make_operator = operator_factory<SinkOperator<T>>(sink),
           .sink = traits,
+          .stand_in = [sink](const std::string& folder) { return sink_node<T>(stand_in_for(*sink, folder)); },
           .single = traits.single};
 }
 

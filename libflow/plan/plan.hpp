@@ -33,6 +33,8 @@ struct Connection {
   std::uint32_t port = 0;
   Routing routing = Routing::forward;
   PartitionerFactory make_partitioner = {};
+  /// For what a combining partitioner sends in place of records.
+  BatchPtr (*make_partials)(BatchLayout) = nullptr;
 };
 
 /// What a port's records are to the job's summary.
@@ -70,6 +72,8 @@ struct Node {
   std::shared_ptr<const AnySource> source = {};
   std::optional<std::string> alignment_group = {};
   std::optional<SinkTraits> sink = {};
+  /// For a sink: what writes its records to the given folder in a simulation.
+  std::function<Node(const std::string&)> stand_in = {};
   /// One subtask must see all records.
   bool single = false;
   std::optional<std::string> name = {};

@@ -14,4 +14,9 @@ Outputs Program::make_outputs(VertexId vertex) const {
   return Outputs(std::move(ports));
 }
 
+WireTypes Program::wire_types(std::uint32_t edge) const {
+  const Connection& connection = edges.at(edge);
+  return {nodes[index_of(connection.from)].ports[connection.port].make_batch, connection.make_partials};
+}
+
 }  // namespace flow

@@ -5,6 +5,7 @@
 #include "libflow/options.hpp"
 #include "libflow/plan/plan.hpp"
 #include "libflow/runtime/outputs.hpp"
+#include "libflow/runtime/wire.hpp"
 #include "messages/job_graph.hpp"
 
 namespace flow {
@@ -23,6 +24,7 @@ struct Program {
   bool finite = true;
 
   Outputs make_outputs(VertexId vertex) const;
+  WireTypes wire_types(std::uint32_t edge) const;
 };
 
 }  // namespace flow

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <concepts>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "libflow/types/footprint.hpp"
+#include "libflow/types/serialization.hpp"
 #include "messages/batch.hpp"
 #include "messages/origin.hpp"
 
@@ -106,6 +108,30 @@ class TypedBatch final : public Batch {
       push(record.value, record.time, record.origin);
     }
     marks_ = other.marks_;
+  }
+
+  bool serializable() const override { return Serializable<T>; }
+
+  void write_records([[maybe_unused]] Bytes& out) const override {
+    if constexpr (Serializable<T>) {
+      serialize(size_, out);
+      for (std::uint32_t index = 0; index < size_; ++index) {
+        serialize(slots_[index].value, out);
+        serialize(slots_[index].time, out);
+        serialize(std::bit_cast<std::uint64_t>(slots_[index].origin), out);
+      }
+    }
+  }
+
+  void read_records([[maybe_unused]] Deserializer& in) override {
+    if constexpr (Serializable<T>) {
+      for (auto left = in.read<std::uint32_t>(); left > 0; --left) {
+        in.read_into(slot().value);
+        in.read_into(slot().time);
+        slot().origin = std::bit_cast<Origin>(in.read<std::uint64_t>());
+        commit();
+      }
+    }
   }
 
  private:

@@ -26,13 +26,16 @@ template <class T>
 concept FixedWidth = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, Timestamp> ||
                      std::same_as<T, std::chrono::duration<typename T::rep, typename T::period>>;
 
-template <class T>
+/// `Enclosing` ends the descent into a type that holds a collection of itself.
+template <class T, class... Enclosing>
 consteval bool is_serializable() {
-  if constexpr (Optional<T> || Collection<T>) {
-    return is_serializable<typename T::value_type>();
+  if constexpr ((std::same_as<T, Enclosing> || ...)) {
+    return true;
+  } else if constexpr (Optional<T> || Collection<T>) {
+    return is_serializable<typename T::value_type, T, Enclosing...>();
   } else if constexpr (Composite<T>) {
     return []<class... Part>(std::type_identity<std::tuple<Part...>>) {
-      return (is_serializable<Part>() && ...);
+      return (is_serializable<Part, T, Enclosing...>() && ...);
     }(std::type_identity<PartsOf<T>>{});
   } else {
     return FixedWidth<T> || std::same_as<T, std::string> || std::same_as<T, Decimal> || std::is_empty_v<T>;

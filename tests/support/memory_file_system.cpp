@@ -143,9 +143,9 @@ void MemoryFileSystem::rename(const std::string& from, const std::string& to) {
 
 void MemoryFileSystem::remove(const std::string& path) {
   const std::scoped_lock guard(disk_->mutex);
-  const std::string inside = key_of(path) + "/";
-  const auto child = disk_->entries.lower_bound(inside);
-  if (child == disk_->entries.end() || !child->first.starts_with(inside)) disk_->entries.erase(key_of(path));
+  const Path key = key_of(path);
+  const auto next = disk_->entries.upper_bound(key);
+  if (next == disk_->entries.end() || next->first.parent_path() != key) disk_->entries.erase(key);
 }
 
 void MemoryFileSystem::sync_folder(const std::string& path) {

@@ -1,0 +1,72 @@
+#include "actors/simulation/user.hpp"
+
+#include "actors/client/client.hpp"
+#include "libflow/report/summary.hpp"
+
+namespace flow {
+
+using namespace std::chrono_literals;
+
+void User::submit() {
+  job_manager_ = cluster_.manager_of(job_manager_node);
+  if (!job_manager_) return submit_after(1s);
+  if (!state_folder_) open_state_folder();
+  if (done_) return;
+
+  const Program& program = *setup_.programs[submissions_++ % setup_.programs.size()];
+  timeline_.add(fmt::format("the job is submitted at parallelism {}", program.options.parallelism));
+  got_slots_ = false;
+  const NodeId node = cluster_.user_node();
+  cluster_.scheduler().act_on(node, [&] {
+    spawn_client(cluster_.scheduler().system(), cluster_.host(node), Cluster::job_manager_address,
+                 {.job = static_cast<JobId>(dice_.next()), .graph = program.graph, .recovery = recovery_},
+                 {.on_status = std::bind_front(&User::hear, this), .on_warning = [](const std::string&) {}});
+  });
+  // A first attempt is not stored, and may outlive its JobManager.
+  recovery_.after_attempt = 1;
+}
+
+void User::start_over_after(Cluster::Time downtime) {
+  state_folder_.reset();
+  submit_after(downtime);
+}
+
+void User::open_state_folder() {
+  Options options = setup_.programs.front()->options;
+  options.checkpoint_interval = setup_.checkpoint_interval;
+  try {
+    state_folder_.emplace(job_, options, cluster_.host(cluster_.user_node()).environment, [] { return "simulated"; });
+    recovery_ = state_folder_->plan();
+  } catch (const Error& error) {
+    failure_ = error.what();
+    done_ = true;
+  }
+}
+
+void User::hear(const JobStatusChanged& change) {
+  got_slots_ |= change.status == JobStatus::running;
+  if (!is_terminal(change.status)) return;
+  const bool job_manager_lost = cluster_.manager_of(job_manager_node) != job_manager_;
+  if (change.status == JobStatus::finished || (got_slots_ && !job_manager_lost)) return finish(change);
+  timeline_.add("the submission has failed: " + change.failure->message);
+  submit_after(dice_.up_to(2s));
+}
+
+void User::finish(const JobStatusChanged& change) {
+  done_ = true;
+  timeline_.add(change.failure ? "the job has failed" : "the job has finished");
+  if (change.failure) {
+    failure_ = change.failure->message;
+  } else {
+    records_read_ = summarize(*setup_.programs.front(), change.counters).read;
+    state_folder_->clear();
+  }
+}
+
+void User::submit_after(Cluster::Time delay) {
+  cluster_.scheduler().after(delay, [this, plan = ++plans_] {
+    if (plan == plans_) submit();
+  });
+}
+
+}  // namespace flow

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "actors/simulation/cluster.hpp"
+#include "actors/simulation/timeline.hpp"
+#include "libflow/checkpoint/state_folder.hpp"
+#include "messages/job_messages.hpp"
+
+namespace flow {
+
+/// Submits the job, and does so again, perhaps at another parallelism, whenever the JobManager has been lost with it.
+class User {
+ public:
+  User(const Job& job, const Setup& setup, Cluster& cluster, Dice& dice, Timeline& timeline)
+      : job_(job), setup_(setup), cluster_(cluster), dice_(dice), timeline_(timeline) {}
+
+  void submit();
+  /// Its own process is gone, and with it all that it knew of the run.
+  void start_over_after(Cluster::Time downtime);
+
+  bool done() const { return done_; }
+  const std::optional<std::string>& failure() const { return failure_; }
+  std::uint64_t records_read() const { return records_read_; }
+
+ private:
+  void open_state_folder();
+  void hear(const JobStatusChanged& change);
+  void finish(const JobStatusChanged& change);
+  void submit_after(Cluster::Time delay);
+
+  const Job& job_;
+  const Setup& setup_;
+  Cluster& cluster_;
+  Dice& dice_;
+  Timeline& timeline_;
+
+  std::optional<StateFolder> state_folder_;
+  RecoveryPlan recovery_;
+  std::uint64_t submissions_ = 0;
+  /// Of the latest submission.
+  std::optional<caf::actor_id> job_manager_;
+  bool got_slots_ = false;
+  /// Only the latest plan to submit is carried out.
+  std::uint64_t plans_ = 0;
+
+  bool done_ = false;
+  std::optional<std::string> failure_;
+  std::uint64_t records_read_ = 0;
+};
+
+}  // namespace flow
