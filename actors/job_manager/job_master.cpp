@@ -99,7 +99,8 @@ class JobMaster {
 
   void apply(const UpdateTaskExecutionState& update) {
     record({update.task, update.counters});
-    const bool accepted = deployment_ && deployment_->tasks.transition(update.task, update.state);
+    const bool in_turn = deployment_ && (update.state != ExecutionState::finished || deployment_->committing);
+    const bool accepted = in_turn && deployment_->tasks.transition(update.task, update.state);
     self_->send(sender_as<TaskManagerActor>(self_), TaskUpdateResult{update.task, accepted});
     if (!accepted) return;
 

@@ -50,6 +50,11 @@ bool InputGate::ready() {
 
 bool InputGate::data_is_next() { return ready() && is_data(arrived_.front().event); }
 
+bool InputGate::has_records() const {
+  const auto is_records = [](const Arrival& arrival) { return std::holds_alternative<Records>(arrival.event); };
+  return std::ranges::any_of(arrived_, is_records) || std::ranges::any_of(parked_, is_records);
+}
+
 InputGate::Item InputGate::take() {
   const auto next = next_arrival();
   Arrival arrival = std::move(*next);

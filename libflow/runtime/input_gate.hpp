@@ -30,6 +30,8 @@ class InputGate {
   /// Whether that is records or a channel's watermark.
   bool data_is_next();
   Item take();
+  /// Whether any records are waiting, even behind a barrier.
+  bool has_records() const;
 
   /// Every channel has been heard from.
   bool open() const { return open_; }

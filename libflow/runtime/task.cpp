@@ -192,7 +192,7 @@ Progress Task::continue_watermark() {
 }
 
 Progress Task::continue_alarm() {
-  const Progress progress = operator_->on_alarm(context_.environment.clock.now(), !input_.ready());
+  const Progress progress = operator_->on_alarm(context_.environment.clock.now(), !input_.has_records());
   in_alarm_ = progress != Progress::done;
   return progress;
 }

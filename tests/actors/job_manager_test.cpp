@@ -120,14 +120,40 @@ TEST_CASE_METHOD(Cluster, "a repeated registration is acknowledged again, and ad
   CHECK(statuses() == Statuses{JobStatus::created});
 }
 
-TEST_CASE_METHOD(Cluster, "registering under a new id fails the jobs that ran under the old one, and frees the slots") {
+TEST_CASE_METHOD(Cluster, "registering under a new id restarts the jobs that ran under the old one") {
   start_job();
   worker.send(manager, RegisterTaskManager{TaskManagerId{2}, "worker", {.slots = 2}});
   CHECK(worker.take_one<AcknowledgeRegistration>().id == TaskManagerId{2});
-  CHECK(statuses() == Statuses{JobStatus::failing, JobStatus::failed});
-  CHECK_THAT(failure.message, mentions("TaskManager at worker was lost"));
-  submit(other_job);
-  CHECK(statuses() == Statuses{JobStatus::created, JobStatus::running});
+  CHECK(statuses() == Statuses{JobStatus::restarting});
+  CHECK_THAT(client.take_one<JobWarning>().text, mentions("TaskManager at worker was lost"));
+  advance(50ms);
+  CHECK(statuses() == Statuses{JobStatus::running});
+  CHECK(tasks_of(worker.take<SubmitTask>()).front() == TaskId{{job, 2}, VertexId{0}, 0});
+  CHECK_FALSE(update({reader_0, ready}));
+}
+
+TEST_CASE_METHOD(Cluster, "checkpoints are taken one at a time, and a restart hands each task its part of the last") {
+  enlist(2);
+  client.send(manager, SubmitJob{job, two_readers_and_a_writer(), {.interval = 1s}});
+  update_all(ready);
+  update_all(running);
+  pass_with_heartbeats(3);
+  CHECK(tasks_of(worker.take<TriggerCheckpoint>()) == Tasks{reader_0, reader_1});
+  acknowledge(reader_0, 1);
+  acknowledge(reader_1, 1);
+  CHECK(worker.take<CheckpointComplete>().empty());
+  TaskState prepared;
+  prepared.meaning = "a sink";
+  prepared.own = "prepared";
+  worker.send(manager, AcknowledgeCheckpoint{writer, CheckpointId{1}, prepared});
+  CHECK(tasks_of(worker.take<CheckpointComplete>()) == all_tasks());
+
+  worker.forget_mail();
+  worker.send(manager, RegisterTaskManager{TaskManagerId{2}, "worker", {.slots = 2}});
+  advance(50ms);
+  const Restore restore = worker.take<SubmitTask>().at(2).restore;
+  CHECK(restore.checkpoint == CheckpointId{1});
+  CHECK(restore.states.at(0).own == "prepared");
 }
 
 TEST_CASE_METHOD(Cluster, "only the heartbeat of a registered TaskManager is answered") {
@@ -146,13 +172,13 @@ TEST_CASE_METHOD(Cluster, "a TaskManager is kept while it sends heartbeats, and 
   advance((max_missed_heartbeats - 1) * heartbeat_interval);
   CHECK(statuses().empty());
   advance(heartbeat_interval);
-  CHECK(statuses() == Statuses{JobStatus::failing, JobStatus::failed});
+  CHECK(statuses() == Statuses{JobStatus::restarting});
   worker.forget_mail();
   pass_with_heartbeats(1);
   CHECK_FALSE(worker.has_mail());
 }
 
-TEST_CASE_METHOD(Cluster, "the death of one TaskManager fails the job at once, and cancels its tasks on the others") {
+TEST_CASE_METHOD(Cluster, "the death of a TaskManager cancels the tasks on the others, until it is replaced") {
   Probe& second = probe_at({"worker-2"});
   enlist(1);
   second.send(manager, RegisterTaskManager{TaskManagerId{2}, "worker-2", {.slots = 1}});
@@ -161,12 +187,15 @@ TEST_CASE_METHOD(Cluster, "the death of one TaskManager fails the job at once, a
   client.forget_mail();
 
   stop(second.as());
-  CHECK(statuses() == Statuses{JobStatus::failing});
+  CHECK(statuses() == Statuses{JobStatus::restarting});
+  CHECK_THAT(client.take_one<JobWarning>().text, mentions("worker-2 was lost"));
   CHECK(tasks_of(worker.take<CancelTask>()) == Tasks{reader_0, writer});
   CHECK(update({reader_0, canceled}));
   CHECK(update({writer, canceled}));
-  CHECK(statuses() == Statuses{JobStatus::failed});
-  CHECK_THAT(failure.message, mentions("worker-2 was lost"));
+  pass_with_heartbeats(2 * max_ticks_waiting_for_slots);
+  CHECK(statuses().empty());
+  probe_at({"worker-3"}).send(manager, RegisterTaskManager{TaskManagerId{3}, "worker-3", {.slots = 1}});
+  CHECK(statuses() == Statuses{JobStatus::running});
 }
 
 TEST_CASE_METHOD(Cluster, "a submitted job is deployed, and its tasks start only when all are ready") {
@@ -322,11 +351,11 @@ TEST_CASE_METHOD(Cluster, "an update that is stale, unknown or out of turn is re
   CHECK_FALSE(worker.has_mail());
 }
 
-TEST_CASE_METHOD(Cluster, "a task that is canceled unasked fails its job") {
+TEST_CASE_METHOD(Cluster, "a task that is canceled unasked restarts its job") {
   start_job();
   CHECK(update({writer, canceled}));
-  CHECK(statuses() == Statuses{JobStatus::failing});
-  CHECK_THAT(failure.message, mentions("\"write\" was stopped"));
+  CHECK(statuses() == Statuses{JobStatus::restarting});
+  CHECK_THAT(client.take_one<JobWarning>().text, mentions("\"write\" was stopped"));
 }
 
 TEST_CASE_METHOD(Readers, "the first failure of a task fails the job, with its operator, cause and place") {

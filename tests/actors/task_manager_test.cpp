@@ -162,6 +162,7 @@ TEST_CASE_METHOD(Worker, "a task ends as it is told to, and is then gone") {
     CHECK(states() == States{canceled});
   }
   SECTION("the last checkpoint is complete") {
+    manager.send(subtask(), NextInputSplit{reader, std::nullopt, Timestamp::min()});
     order(TriggerCheckpoint{reader, {CheckpointId{1}}});
     CHECK(manager.take_one<AcknowledgeCheckpoint>().checkpoint == CheckpointId{1});
     order(CheckpointComplete{reader, CheckpointId{1}, true});
@@ -191,10 +192,12 @@ TEST_CASE_METHOD(Worker, "an order to stop overtakes the mail that a task has wa
   // The TaskManager runs first, and finds the task's mailbox full.
   SECTION("to cancel") { manager.post(worker, CancelTask{reader}); }
   SECTION("to fail") { manager.post(worker, FailTask{reader, "cause"}); }
-  for (std::uint64_t id = 1; id <= 1000; ++id) manager.post(subtask(), TriggerCheckpoint{reader, {CheckpointId{id}}});
+  for (int sent = 0; sent < 1000; ++sent) manager.post(subtask(), Wake{});
+  manager.post(subtask(), CheckpointComplete{reader, CheckpointId{1}, true});
   advance(0s);
-  CHECK(states().size() == 1);
-  CHECK(manager.take<AcknowledgeCheckpoint>().size() < 100);
+  const States heard = states();
+  REQUIRE(heard.size() == 1);
+  CHECK(heard.front() != finished);
 }
 
 /// A real Client, with a probe for the JobManager.

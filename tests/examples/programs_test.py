@@ -229,13 +229,13 @@ class EndlessRun(ProgramTest):
             self.assertRegex(self.read_until(b"\033[?7h"),
                              r"^\r\033\[K\033\[\?7l\d+ s: [\d,]+ read, [\d,]+ written, 0 late ")
 
-    def test_a_signal_cancels_the_job_with_a_summary_and_the_exit_code_of_a_shell(self):
+    def test_a_signal_stops_the_job_with_a_summary_and_the_exit_code_of_a_shell(self):
         for number in (signal.SIGINT, signal.SIGTERM):
             with self.subTest(number):
                 process = self.start_on_terminal()
                 self.read_until(b"records/s)")
                 process.send_signal(number)
-                self.assertIn("\r\033[Kflow-bench was canceled after", self.read_until(b"rejected"))
+                self.assertIn("\r\033[Kflow-bench was stopped after", self.read_until(b"rejected"))
                 self.assertEqual(process.wait(timeout=60), 128 + number)
                 self.assertEqual(process.stdout.read(), b"")
 

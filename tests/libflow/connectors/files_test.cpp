@@ -76,8 +76,9 @@ TEST_CASE_METHOD(FileJob, "a job that reads its rejected rows gets each once, an
   CHECK_FALSE(disk.find(".flow"));
 }
 
-TEST_CASE_METHOD(FileJob,
-                 "a function that throws on one value stops the job once, with operator, cause, file and line") {
+TEST_CASE_METHOD(
+    FileJob,
+    "a function that throws on one value gets one more try, then stops the job with operator, cause, file and line") {
   options.on_bad_record = GENERATE(OnBadRecord::stop, OnBadRecord::reject);
   write_events("in/a.csv", at_each({1, 2}));
   Events events(500, at(3));
@@ -100,7 +101,7 @@ TEST_CASE_METHOD(FileJob,
     shuffled.assign_timestamps(event_time(time_of)).name("mine").write(discard());
   }
   CHECK_THROWS_WITH(finish(), "in/b.csv:402: \"mine\" failed: unlucky");
-  CHECK(throws == 1);
+  CHECK(throws == 2);
 }
 
 TEST_CASE_METHOD(FileJob, "an input that does not exist is named") {
@@ -186,6 +187,8 @@ TEST_CASE_METHOD(FileJob, "a running job's files start with a dot, shut others o
   run.settle();
   CHECK(paths_below("out").size() == 1);
   CHECK(committed_lines("out").empty());
+  CHECK_THROWS_WITH(finish(), mentions("the same job is already running"));
+  options.state_dir = "elsewhere";
   CHECK_THROWS_WITH(finish(), mentions("another job or sink is writing to out"));
   CHECK(paths_below("out").size() == 1);
   run.cancel();
@@ -198,7 +201,8 @@ TEST_CASE_METHOD(FileJob, "what a job writes to files, another reads back") {
   const FileTarget target = GENERATE(files("out"), files("out").csv(), files("out").csv().header(false));
   read_events(job, events).rebalance().write(target);
   CHECK(finish().written == 3000);
-  CHECK(paths_below("out").size() == options.parallelism);
+  // A part for each subtask, and the file that names their owner.
+  CHECK(paths_below("out").size() == options.parallelism + 1);
   job = Job();
   CHECK(read_sorted(files<Event>("out")) == events);
 }

@@ -87,7 +87,8 @@ TEST_CASE("The remainder of a split resumes after the row last returned") {
   std::vector<std::uint64_t> lines;
   for (Sale sale;;) {
     FileReader reader(files, input, rest, schema_of<Sale>(), {});
-    CHECK(reader.remainder() == rest);
+    CHECK(reader.remainder().begin == rest.begin);
+    CHECK(reader.remainder().end == rest.end);
     if (reader.next(&sale) == FileReader::Outcome::end) break;
     lines.push_back(line_at(files, input.path, reader.record_offset()));
     rest = reader.remainder();
