@@ -64,7 +64,8 @@ class Task {
   /// Takes the task's part in a checkpoint, and sends the barrier on.
   void take_checkpoint(const CheckpointOrder& checkpoint);
 
-  bool open() const { return source_ != nullptr ? source_->open() : input_.open(); }
+  /// A reader can end without ever asking for a split, if it hears first that others have taken them all.
+  bool open() const { return source_ != nullptr ? source_->open() || drained_ : input_.open(); }
   void announce_idleness();
   void flush(std::chrono::nanoseconds now);
   std::optional<Wait> current_wait() const;
