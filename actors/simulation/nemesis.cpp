@@ -7,6 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr auto longest_fault = 21s;
+
 /// Aimed crashes come on top of these, so the rest come up more often here.
 constexpr std::array mishaps{Mishap::process_crash,     Mishap::machine_crash,   Mishap::worker_crash,
                              Mishap::power_cut,         Mishap::partition,       Mishap::partition,
@@ -30,6 +32,10 @@ void Nemesis::plan_random_faults(const Setup& setup) {
                                               : dice_.pick(dice_.one_in(2) ? steps::of_state : steps::of_output);
     traps_.push_back(
         {pick_progress(setup), step, dice_.between(0, 4), std::bind_front(&Nemesis::crash_at, this, step)});
+  }
+  if (dice_.one_in(2)) {
+    traps_.push_back({pick_progress(setup), dice_.pick(steps::of_messages), dice_.between(0, 4),
+                      [this, &setup](NodeId, NodeId) { make_zombie(setup.checkpoint_interval); }});
   }
 }
 
@@ -89,10 +95,28 @@ void Nemesis::crash_at(ProtocolStep step, NodeId node, NodeId sender) {
   victim == node ? cluster_.scheduler().interrupt(crash) : cluster_.scheduler().after(0s, crash);
 }
 
+/// A TaskManager is out of reach until it has been given up, and comes back just when that can do most harm: while the
+/// attempt that replaces its own is running.
+void Nemesis::make_zombie(Cluster::Time checkpoint_interval) {
+  Incident incident{.mishap = dice_.one_in(3) ? Mishap::partition : Mishap::frozen_node,
+                    .node = dice_.between(1U, cluster_.task_managers()),
+                    .lasts = longest_fault};
+  if (!strike(incident)) return;
+  const auto come_back = [this, incident, ends = cluster_.elapsed() + incident.lasts]() mutable {
+    incident.lasts = 0s;
+    if (cluster_.elapsed() < ends && cluster_.suffer(incident))
+      timeline_.add(name_of(incident.node) + " is back early");
+  };
+  traps_.push_back({0, steps::deploy, 0, [this, come_back, checkpoint_interval](NodeId, NodeId) {
+                      cluster_.scheduler().after(dice_.scale(checkpoint_interval / 64, 2 * checkpoint_interval),
+                                                 come_back);
+                    }});
+}
+
 Incident Nemesis::pick_incident(Mishap mishap, NodeId node) {
   const NodeId nodes = cluster_.task_managers() + 1;
   // A long one outlasts the heartbeats' patience.
-  const Cluster::Time lasts = dice_.one_in(2) ? dice_.scale(1ms, 4s) : 9s + dice_.up_to(12s);
+  const Cluster::Time lasts = dice_.one_in(2) ? dice_.scale(1ms, 4s) : longest_fault - dice_.up_to(12s);
   return {.mishap = mishap, .node = node, .peer = (node + dice_.between(1U, nodes - 1)) % nodes, .lasts = lasts};
 }
 

@@ -40,6 +40,7 @@ class Nemesis {
 
   std::optional<std::uint64_t> pick_progress(const Setup& setup);
   void crash_at(ProtocolStep step, NodeId node, NodeId sender);
+  void make_zombie(Cluster::Time checkpoint_interval);
   Incident pick_incident(Mishap mishap, NodeId node);
   void strike_at_random();
   bool strike(const Incident& incident);

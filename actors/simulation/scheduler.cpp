@@ -57,7 +57,8 @@ bool Scheduler::advance(Time deadline) {
 }
 
 void Scheduler::take_turn(Actor& actor) {
-  if (actor.stalled_until > now()) return after(actor.stalled_until - now(), [this, &actor] { take_turn(actor); });
+  actor.has_turn = actor.stalled_until <= now();
+  if (!actor.has_turn) return;
   if (PuppetSystem::has_ended(actor.puppet())) return actor.mailbox.clear();
   const Mail mail = std::move(actor.mailbox.front());
   actor.mailbox.pop_front();
@@ -150,14 +151,15 @@ void Scheduler::kill(const std::vector<caf::actor_id>& victims, Time silence) {
   }
 }
 
-void Scheduler::stall(caf::actor_id actor, Time span) {
-  Time& until = actors_.at(actor).stalled_until;
-  until = std::max(until, now() + span);
+void Scheduler::stall(caf::actor_id id, Time span) {
+  Actor& actor = actors_.at(id);
+  actor.stalled_until = now() + span;
+  after(span, [this, &actor] { plan_turn(actor); });
 }
 
 void Scheduler::partition(NodeId one, NodeId other, Time span) {
   for (Connection* connection : {&connections_[{one, other}], &connections_[{other, one}]}) {
-    connection->held_until = std::max(connection->held_until, now() + span);
+    connection->held_until = now() + span;
     after(span, [this, connection] { deliver_due(*connection); });
   }
 }

@@ -55,10 +55,12 @@ class Scheduler {
   void interrupt(std::function<void()> crash) { interruption_ = std::move(crash); }
   /// The actors send nothing more. Their monitors hear of it after `silence`.
   void kill(const std::vector<caf::actor_id>& victims, Time silence);
-  void stall(caf::actor_id actor, Time span);
 
+  // Each of these three replaces an earlier one at the same place.
+  void stall(caf::actor_id id, Time span);
   void partition(NodeId one, NodeId other, Time span);
   void slow_down(NodeId one, NodeId other, Time span);
+
   /// Loses the newest messages that are on their way from the node, or all of them.
   void lose_in_flight_from(NodeId node, bool all);
   /// Loses what is in flight, fires the monitors between the nodes, and makes all handles between them useless.

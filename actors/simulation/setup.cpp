@@ -30,7 +30,7 @@ NodeId task_managers_in(const std::vector<Incident>& script) {
 
 /// Spare slots let a job restart elsewhere while a node that was given up still runs.
 std::vector<std::uint32_t> deal_slots(std::uint32_t needed, NodeId task_managers, Dice& dice) {
-  const std::uint32_t total = std::max(needed, task_managers) + dice.between(0U, 1U) * dice.between(1U, needed);
+  const std::uint32_t total = std::max(needed, task_managers) + dice.between(0U, 2U) * needed;
   std::vector<std::uint32_t> slots(task_managers, total / task_managers);
   for (std::uint32_t index = 0; index < total % task_managers; ++index) ++slots[index];
   return slots;

@@ -33,8 +33,10 @@ class Trial {
     }
     timeline_.add(fmt::format("{} messages were handled", cluster_.scheduler().messages_handled()));
     count();
+    // A job that has reported success must not need another sync.
+    if (ordeal.random_faults) cluster_.lose_unsynced_writes();
     return {.failure = failure(),
-            .output = durable_output(),
+            .output = committed_output(),
             .workload = {user_.records_read(), cluster_.elapsed()},
             .restarted = witness_.deployments() > 1,
             .timeline = timeline_.text()};
@@ -58,9 +60,7 @@ class Trial {
     return std::nullopt;
   }
 
-  /// A job that has reported success must not need another sync.
-  CommittedOutput durable_output() {
-    cluster_.lose_unsynced_writes();
+  CommittedOutput committed_output() const {
     return read_committed_output(*setup_.programs.front(), cluster_.host(cluster_.user_node()).environment.files);
   }
 

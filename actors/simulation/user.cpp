@@ -1,6 +1,7 @@
 #include "actors/simulation/user.hpp"
 
 #include "actors/client/client.hpp"
+#include "actors/job_manager/job_manager.hpp"
 #include "libflow/report/summary.hpp"
 
 namespace flow {
@@ -15,7 +16,7 @@ void User::submit() {
 
   const Program& program = *setup_.programs[submissions_++ % setup_.programs.size()];
   timeline_.add(fmt::format("the job is submitted at parallelism {}", program.options.parallelism));
-  got_slots_ = false;
+  waits_since_ = cluster_.elapsed();
   const NodeId node = cluster_.user_node();
   cluster_.scheduler().act_on(node, [&] {
     spawn_client(cluster_.scheduler().system(), cluster_.host(node), Cluster::job_manager_address,
@@ -44,10 +45,12 @@ void User::open_state_folder() {
 }
 
 void User::hear(const JobStatusChanged& change) {
-  got_slots_ |= change.status == JobStatus::running;
+  if (change.status == JobStatus::running) waits_since_.reset();
   if (!is_terminal(change.status)) return;
   const bool job_manager_lost = cluster_.manager_of(job_manager_node) != job_manager_;
-  if (change.status == JobStatus::finished || (got_slots_ && !job_manager_lost)) return finish(change);
+  const bool found_no_slots =
+      waits_since_ && cluster_.elapsed() - *waits_since_ >= (max_ticks_waiting_for_slots - 1) * heartbeat_interval;
+  if (change.status == JobStatus::finished || !(job_manager_lost || found_no_slots)) return finish(change);
   timeline_.add("the submission has failed: " + change.failure->message);
   submit_after(dice_.up_to(2s));
 }

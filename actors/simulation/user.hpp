@@ -10,7 +10,7 @@
 
 namespace flow {
 
-/// Submits the job, and does so again, perhaps at another parallelism, whenever the JobManager has been lost with it.
+/// Submits the job, and does so again, perhaps at another parallelism, if the JobManager is lost or finds no slots.
 class User {
  public:
   User(const Job& job, const Setup& setup, Cluster& cluster, Dice& dice, Timeline& timeline)
@@ -41,7 +41,8 @@ class User {
   std::uint64_t submissions_ = 0;
   /// Of the latest submission.
   std::optional<caf::actor_id> job_manager_;
-  bool got_slots_ = false;
+  /// Empty once that has got its slots.
+  std::optional<Cluster::Time> waits_since_;
   /// Only the latest plan to submit is carried out.
   std::uint64_t plans_ = 0;
 
