@@ -8,7 +8,7 @@
 namespace flow {
 namespace {
 
-/// One step in this many takes this many times longer, as when a thread loses its core.
+/// One message in this many takes this many times longer, as when a thread loses its core.
 constexpr int hiccup = 30;
 constexpr int slowdown = 200;
 
@@ -82,9 +82,10 @@ void Scheduler::take_turn(Actor& actor) {
 
 void Scheduler::plan_turn(Actor& actor) {
   if (actor.mailbox.empty() || std::exchange(actor.has_turn, true)) return;
-  const Time cost = holds<Step>(actor.mailbox.front().message) ? costs_.work
-                    : dice_.one_in(hiccup)                     ? hiccup * costs_.other_message
-                                                               : costs_.other_message;
+  const auto other_cost = [this] {
+    return dice_.one_in(hiccup) ? hiccup * costs_.other_message : costs_.other_message;
+  };
+  const Time cost = holds<Step>(actor.mailbox.front().message) ? costs_.work : other_cost();
   after(dice_.up_to(cost), [this, &actor] { take_turn(actor); });
 }
 

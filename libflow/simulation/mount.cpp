@@ -20,7 +20,7 @@ class Mount::OpenFile final : public InputFile, public OutputFile {
 
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) override {
     mount_.attempt(DiskCall::read, path_);
-    return offset < file_->bytes.size() ? file_->bytes.copy(buffer.data(), buffer.size(), offset) : 0;
+    return file_->read_at(offset, buffer);
   }
 
   void append(std::string_view bytes) override {

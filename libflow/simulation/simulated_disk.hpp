@@ -24,6 +24,10 @@ class SimulatedDisk {
     std::string bytes = {};
     std::size_t synced = 0;
     NodeId writer = 0;
+
+    std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const {
+      return offset < bytes.size() ? bytes.copy(buffer.data(), buffer.size(), offset) : 0;
+    }
   };
   using FilePtr = std::shared_ptr<File>;
 
@@ -32,6 +36,8 @@ class SimulatedDisk {
   std::vector<FileInfo> list(const std::string& folder) const;
   /// Null if there is no such file.
   FilePtr file(const std::string& path) const;
+  /// Throws an `Error` if there is no such folder.
+  void require_folder(const std::string& path) const;
 
   FilePtr create(const std::string& path, NodeId writer);
   void create_folder(const std::string& path);
@@ -54,7 +60,6 @@ class SimulatedDisk {
   };
   class Lock;
 
-  void require_folder(const std::string& path) const;
   void link(const std::string& path, const FilePtr& file);
   bool is_empty(const std::string& key) const;
   bool undo(const Move& move);

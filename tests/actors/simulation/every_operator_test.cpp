@@ -15,7 +15,8 @@ constexpr std::uint64_t records = 1000;
 /// About ten a second. One in eight lags by up to 3 s, and one in forty by up to 40 s.
 Event event_at(std::uint64_t index) {
   const std::uint64_t noise = scramble(index + 1);
-  const std::uint64_t lag = noise % 40 == 0 ? (noise >> 8) % 40'000 : (noise % 8 == 0 ? (noise >> 8) % 3000 : 0);
+  std::uint64_t lag = 0;
+  if (noise % 8 == 0) lag = (noise >> 8) % (noise % 40 == 0 ? 40'000 : 3000);
   return {"key-" + std::to_string((noise >> 32) % 13), static_cast<std::int64_t>(index),
           Timestamp::from_seconds(1'700'000'000) + Duration(100 * index) - Duration(lag)};
 }
