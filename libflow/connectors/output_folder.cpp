@@ -76,8 +76,7 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
   std::vector<std::string> after_restored;
   for (const FileInfo& file : files_.list(folder_)) {
     if (const auto marker = label_of(file, marker_prefix)) {
-      if (marker->owner == owner)
-        last_commit_ = std::max(CheckpointId{marker->number}, last_commit_.value_or(CheckpointId{}));
+      if (marker->owner == owner) last_commit_ = std::max(CheckpointId{marker->number}, last_commit());
       replaced_.push_back(file.path);
     } else if (const auto part = label_of(file, part_prefix); part && part->owner == owner) {
       if (part->number > restored_attempt) after_restored.push_back(file.path);
@@ -95,6 +94,8 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
         fmt::format("{} has had output since the state that is being restored, which would be written again", folder_));
   }
   if (if_exists != IfOutputExists::overwrite) return;
+  // First, so that a later checkpoint is never resumed without its output.
+  if (last_commit_ > restored) note_commit(restored);
   for (const std::string& path : after_restored) files_.remove(path);
   for (const FileInfo& file : foreign) {
     if (label_of(file, part_prefix)) replaced_.push_back(file.path);
@@ -109,6 +110,14 @@ void OutputFolderClaim::lock() {
   // It may be an earlier attempt that has not noticed yet that it was given up.
   if (context_.task.attempt.number > 1) throw Outage(problem);
   throw Error(problem + "\n  Give each output a folder of its own.");
+}
+
+void OutputFolderClaim::require_commit(CheckpointId checkpoint) const {
+  if (last_commit() >= checkpoint) return;
+  throw Error(
+      fmt::format("{} no longer holds the output that this run had committed\n"
+                  "  Put it back, with its .flow- file, or start over with --fresh.",
+                  folder_));
 }
 
 void OutputFolderClaim::note_commit(CheckpointId checkpoint) {

@@ -26,8 +26,10 @@ class OutputFolderClaim {
   /// another run's files, or this run's from after the checkpoint that is being restored.
   OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists);
 
-  /// Whether this run has committed here with that checkpoint or a later one.
-  bool has_committed(CheckpointId checkpoint) const { return last_commit_ && *last_commit_ >= checkpoint; }
+  /// The checkpoint with which this run last committed here, or zero.
+  CheckpointId last_commit() const { return last_commit_.value_or(CheckpointId{}); }
+  /// Throws an `Error` if the folder has been emptied or taken back since that checkpoint was committed.
+  void require_commit(CheckpointId checkpoint) const;
   /// When overwriting, this also removes the parts of earlier runs: a run that fails before it loses nothing.
   void note_commit(CheckpointId checkpoint);
 

@@ -15,8 +15,10 @@ struct PreparedPart {
   std::uint64_t length = 0;
   /// More may be written to it, after the `length` that belongs to the checkpoint.
   bool open = false;
+  /// The folder's last commit at the time. Only the first subtask knows it.
+  CheckpointId follows{};
 };
-BOOST_DESCRIBE_STRUCT(PreparedPart, (), (checkpoint, folder, name, length, open))
+BOOST_DESCRIBE_STRUCT(PreparedPart, (), (checkpoint, folder, name, length, open, follows))
 
 namespace {
 
@@ -72,6 +74,7 @@ void PartWriter::write(const void* record) {
 
 Bytes PartWriter::prepare(const CheckpointOrder& checkpoint) {
   PreparedPart prepared{.checkpoint = checkpoint.id, .folder = output_.folder, .name = {}};
+  if (claim_) prepared.follows = claim_->last_commit();
   if (!part_) return pack(prepared);
   write_buffer();
   part_->file->sync();
@@ -92,6 +95,10 @@ void PartWriter::commit(const Bytes& prepared) {
 }
 
 void PartWriter::recover(std::span<const Bytes> prepared) {
+  for (const Bytes& bytes : prepared) {
+    if (const PreparedPart part = read_part(bytes); claim_ && part.folder == output_.folder)
+      claim_->require_commit(part.follows);
+  }
   // Latest first: of two checkpoints' shares of one file, the longer must get the name.
   for (auto bytes = prepared.rbegin(); bytes != prepared.rend(); ++bytes) {
     if (const PreparedPart part = read_part(*bytes); !part.name.empty()) publish(part);
@@ -113,7 +120,7 @@ void PartWriter::publish(const PreparedPart& part) {
   }
   if (files_.find(committed)) return files_.sync_folder(part.folder);
   // Whoever reads the output may have moved a committed file away.
-  if (!claim_ || part.folder != output_.folder || claim_->has_committed(part.checkpoint)) return;
+  if (!claim_ || part.folder != output_.folder || claim_->last_commit() >= part.checkpoint) return;
   throw Error(fmt::format(
       "{} is gone, and the checkpoint counts on its records\n  Put it back, or start over with --fresh.", unfinished));
 }
