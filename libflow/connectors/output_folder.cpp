@@ -20,6 +20,8 @@ constexpr int owner_digits = 16;
 struct Label {
   std::uint64_t owner = 0;
   std::uint64_t number = 0;
+  /// Only a part has this, after its subtask.
+  std::uint64_t begun_after = 0;
 };
 
 /// Only files that flow has named are ever removed.
@@ -29,7 +31,12 @@ std::optional<Label> label_of(const FileInfo& file, std::string_view prefix) {
   const char* const dash = &name[prefix.size() + owner_digits];
   Label label;
   if (std::from_chars(&name[prefix.size()], dash, label.owner, 16).ptr != dash || *dash != '-') return std::nullopt;
-  if (std::from_chars(dash + 1, name.data() + name.size(), label.number).ec != std::errc()) return std::nullopt;
+  const char* const end = name.data() + name.size();
+  const auto [after_number, error] = std::from_chars(dash + 1, end, label.number);
+  if (error != std::errc()) return std::nullopt;
+  if (const auto next = name.find('-', static_cast<std::size_t>(after_number - name.data()) + 1);
+      next != std::string::npos)
+    std::from_chars(&name[next + 1], end, label.begun_after);
   return label;
 }
 
@@ -43,11 +50,11 @@ bool is_output(const FileInfo& file) {
 
 }  // namespace
 
-std::string part_name(const OperatorContext& context, std::uint64_t part, std::string_view extension) {
+std::string part_name(const OperatorContext& context, CheckpointId begun_after, std::string_view extension) {
   const TaskId& task = context.task;
   return fmt::format("{}{:0{}x}-{}-{}-{:06}-{:06x}.{}", part_prefix, context.recovery.owner, owner_digits,
-                     task.attempt.number, task.subtask, part, static_cast<std::uint64_t>(task.attempt.job) >> 40,
-                     extension);
+                     task.attempt.number, task.subtask, static_cast<std::uint64_t>(begun_after),
+                     static_cast<std::uint64_t>(task.attempt.job) >> 40, extension);
 }
 
 std::string committed_path(const std::string& folder, const std::string& part_name) {
@@ -69,7 +76,10 @@ void remove_abandoned_parts(const OperatorContext& context, const std::string& f
 }
 
 OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists)
-    : context_(context), files_(context.environment.files), folder_(std::move(folder)) {
+    : context_(context),
+      files_(context.environment.files),
+      folder_(std::move(folder)),
+      overwrites_(if_exists == IfOutputExists::overwrite) {
   lock();
   const auto& [owner, restored, restored_attempt] = context.recovery;
   std::vector<FileInfo> foreign;
@@ -79,7 +89,9 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
       if (marker->owner == owner) last_commit_ = std::max(CheckpointId{marker->number}, last_commit());
       replaced_.push_back(file.path);
     } else if (const auto part = label_of(file, part_prefix); part && part->owner == owner) {
-      if (part->number > restored_attempt) after_restored.push_back(file.path);
+      if (part->number > restored_attempt ||
+          (part->number == restored_attempt && CheckpointId{part->begun_after} >= restored))
+        after_restored.push_back(file.path);
     } else if (is_output(file)) {
       foreign.push_back(file);
     }
@@ -93,7 +105,7 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
     refuse(
         fmt::format("{} has had output since the state that is being restored, which would be written again", folder_));
   }
-  if (if_exists != IfOutputExists::overwrite) return;
+  if (!overwrites_) return;
   // First, so that a later checkpoint is never resumed without its output.
   if (last_commit_ > restored) note_commit(restored);
   for (const std::string& path : after_restored) files_.remove(path);

@@ -10,8 +10,9 @@
 
 namespace flow {
 
-/// A name that no other run, attempt, subtask or part has. It starts with the run's owner and the attempt.
-std::string part_name(const OperatorContext& context, std::uint64_t part, std::string_view extension);
+/// A name that no other run, attempt, subtask or part has: the run's owner, the attempt, the subtask, and the
+/// checkpoint after which the part was begun.
+std::string part_name(const OperatorContext& context, CheckpointId begun_after, std::string_view extension);
 std::string committed_path(const std::string& folder, const std::string& part_name);
 std::string unfinished_path(const std::string& folder, const std::string& part_name);
 
@@ -32,6 +33,7 @@ class OutputFolderClaim {
   void require_commit(CheckpointId checkpoint) const;
   /// When overwriting, this also removes the parts of earlier runs: a run that fails before it loses nothing.
   void note_commit(CheckpointId checkpoint);
+  bool overwrites() const { return overwrites_; }
 
  private:
   void lock();
@@ -40,6 +42,7 @@ class OutputFolderClaim {
   const OperatorContext& context_;
   FileSystem& files_;
   std::string folder_;
+  bool overwrites_;
   std::unique_ptr<FileLock> lock_;
   std::optional<CheckpointId> last_commit_;
   /// Files to remove at the next commit.

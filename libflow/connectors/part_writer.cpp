@@ -1,5 +1,7 @@
 #include "libflow/connectors/part_writer.hpp"
 
+#include <set>
+
 #include <fmt/core.h>
 
 #include "libflow/types/layout.hpp"
@@ -73,6 +75,7 @@ void PartWriter::write(const void* record) {
 }
 
 Bytes PartWriter::prepare(const CheckpointOrder& checkpoint) {
+  last_checkpoint_ = checkpoint.id;
   PreparedPart prepared{.checkpoint = checkpoint.id, .folder = output_.folder, .name = {}};
   if (claim_) prepared.follows = claim_->last_commit();
   if (!part_) return pack(prepared);
@@ -100,8 +103,12 @@ void PartWriter::recover(std::span<const Bytes> prepared) {
       claim_->require_commit(part.follows);
   }
   // Latest first: of two checkpoints' shares of one file, the longer must get the name.
+  std::set<std::string> seen;
   for (auto bytes = prepared.rbegin(); bytes != prepared.rend(); ++bytes) {
-    if (const PreparedPart part = read_part(*bytes); !part.name.empty()) publish(part);
+    const PreparedPart part = read_part(*bytes);
+    if (part.name.empty() || !seen.insert(part.name).second) continue;
+    if (part.open && claim_ && claim_->overwrites() && part.folder == output_.folder) take_back_if_grown(part);
+    publish(part);
   }
   if (claim_ && !prepared.empty()) claim_->note_commit(context_.recovery.checkpoint);
   remove_abandoned_parts(context_, output_.folder);
@@ -125,6 +132,14 @@ void PartWriter::publish(const PreparedPart& part) {
       "{} is gone, and the checkpoint counts on its records\n  Put it back, or start over with --fresh.", unfinished));
 }
 
+void PartWriter::take_back_if_grown(const PreparedPart& part) {
+  const std::optional<FileInfo> committed = files_.find(committed_path(part.folder, part.name));
+  if (!committed || committed->size <= part.length) return;
+  const std::string unfinished = unfinished_path(part.folder, part.name);
+  files_.remove(unfinished);
+  files_.rename(committed->path, unfinished);
+}
+
 void PartWriter::start_part() {
   if (output_.in_state_folder) create_durable_folder(files_, output_.folder, FolderAccess::owner_only);
   std::string name = next_name();
@@ -133,7 +148,7 @@ void PartWriter::start_part() {
   if (output_.header) format_.append_header(buffer_);
 }
 
-std::string PartWriter::next_name() { return part_name(context_, parts_started_++, extension(output_.format)); }
+std::string PartWriter::next_name() const { return part_name(context_, last_checkpoint_, extension(output_.format)); }
 
 void PartWriter::write_buffer() {
   part_->file->append(buffer_);

@@ -52,8 +52,9 @@ class PartWriter {
   };
 
   void publish(const PreparedPart& part);
+  void take_back_if_grown(const PreparedPart& part);
   void start_part();
-  std::string next_name();
+  std::string next_name() const;
   void write_buffer();
 
   FileOutput output_;
@@ -65,7 +66,8 @@ class PartWriter {
 
   std::string buffer_;
   std::optional<OpenPart> part_;
-  std::uint64_t parts_started_ = 0;
+  /// At most one part is begun after each checkpoint.
+  CheckpointId last_checkpoint_ = context_.recovery.checkpoint;
 };
 
 }  // namespace flow
