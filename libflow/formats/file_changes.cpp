@@ -14,6 +14,13 @@ bool is_unchanged(InputFile& file, const ReadRange& range) {
   return formats::hash_range(file, range.begin, range.end) == range.hash;
 }
 
+/// An edit can move rows and yet leave the file's size as it was.
+bool starts_a_line(InputFile& file, const FileSplit& split) {
+  char before = 0;
+  return split.begin == 0 || split.begin == split.end ||
+         (file.read_at(split.begin - 1, {&before, 1}) == 1 && (before == '\n' || before == '\r'));
+}
+
 /// Rows may have moved, so the cuts between unread splits no longer hold.
 void undo_unread_cuts(std::span<FileSplit> splits, std::uint64_t size) {
   FileSplit* open = nullptr;
@@ -43,7 +50,9 @@ void fit_to_current_file(FileSystem& files, std::span<FileSplit> splits) {
                     path));
   }
   const auto last = std::ranges::max_element(splits, {}, &FileSplit::end);
-  if (info->size != last->end) undo_unread_cuts(splits, info->size);
+  const bool cuts_hold =
+      std::ranges::all_of(splits, [&](const FileSplit& split) { return starts_a_line(*file, split); });
+  if (info->size != last->end || !cuts_hold) undo_unread_cuts(splits, info->size);
 }
 
 }  // namespace
