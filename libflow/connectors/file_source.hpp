@@ -62,7 +62,7 @@ class FileSource final : public Source<T> {
   void resume(std::span<Bytes> positions, const OperatorContext& context) const override {
     std::vector<FileSplit> splits(positions.size());
     std::ranges::transform(positions, splits.begin(), split_in);
-    fit_to_current_files(context.environment.files, splits);
+    fit_to_current_files(context.environment.files, splits, context.warn);
     std::ranges::transform(splits, positions.begin(), [](const FileSplit& split) { return pack(split); });
   }
 

@@ -36,7 +36,7 @@ void undo_unread_cuts(std::span<FileSplit> splits, std::uint64_t size) {
   if (open != nullptr) open->end = std::max(size, open->begin);
 }
 
-void fit_to_current_file(FileSystem& files, std::span<FileSplit> splits) {
+void fit_to_current_file(FileSystem& files, std::span<FileSplit> splits, const std::function<void(std::string)>& warn) {
   const std::string& path = splits.front().path;
   const std::optional<FileInfo> info = files.find(path);
   // A file that was read to its end may since have been moved away.
@@ -53,15 +53,21 @@ void fit_to_current_file(FileSystem& files, std::span<FileSplit> splits) {
   const bool cuts_hold =
       std::ranges::all_of(splits, [&](const FileSplit& split) { return starts_a_line(*file, split); });
   if (info->size != last->end || !cuts_hold) undo_unread_cuts(splits, info->size);
+  if (std::ranges::max_element(splits, {}, &FileSplit::end)->end < info->size) {
+    warn(path +
+         " has grown since the job read its end, and the new rows are left out\n  To take them in, start over with "
+         "--fresh.");
+  }
 }
 
 }  // namespace
 
-void fit_to_current_files(FileSystem& files, std::span<FileSplit> splits) {
+void fit_to_current_files(FileSystem& files, std::span<FileSplit> splits,
+                          const std::function<void(std::string)>& warn) {
   for (auto first = splits.begin(); first != splits.end();) {
     const auto end =
         std::find_if(first, splits.end(), [&](const FileSplit& split) { return split.path != first->path; });
-    fit_to_current_file(files, {first, end});
+    fit_to_current_file(files, {first, end}, warn);
     first = end;
   }
 }
