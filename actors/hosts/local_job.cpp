@@ -56,7 +56,13 @@ void LocalJob::cancel(bool with_savepoint) const { caf::anon_send(client_, Cance
 
 Summary LocalJob::conclude() {
   // Cleared only now: a crash before this resumes from the last checkpoint, and has nothing left to do.
-  if (state_ && log_->summary().status == JobStatus::finished) state_->clear();
+  try {
+    if (state_ && log_->summary().status == JobStatus::finished) state_->clear();
+  } catch (const Error& error) {
+    log_->add_warning(
+        std::string(error.what()) +
+        "\n  The output is complete, but its checkpoints may be left. To run the job again, use --fresh.");
+  }
   state_.reset();
   return log_->outcome();
 }
