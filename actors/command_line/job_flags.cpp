@@ -67,7 +67,7 @@ std::string refuse_empty(const std::string& text) { return text.empty() ? "must 
 void add_simulation_flags(CLI::App& app, Invocation& invocation) {
   auto* simulate = app.add_option("--simulate", invocation.seeds,
                                   "Write nothing, and test the job under faults with this many seeds")
-                       ->check(CLI::PositiveNumber.description(""))
+                       ->check(CLI::Range(1, 1'000'000'000).description(""))
                        ->type_name("N");
   app.add_option("--seed", invocation.first_seed, "The first of those seeds (default: 1)")
       ->check(CLI::NonNegativeNumber.description(""))

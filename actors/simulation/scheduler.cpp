@@ -76,6 +76,7 @@ void Scheduler::take_turn(Actor& actor) {
   } else {
     send_from(actor.node);
   }
+  fire_dead_monitors(actor);
   actor.has_turn = false;
   plan_turn(actor);
 }
@@ -189,14 +190,21 @@ void Scheduler::break_connection(NodeId one, NodeId other) {
     const std::vector<caf::actor_id> targets = actors_on(there);
     for (const caf::actor_id id : actors_on(here)) {
       Actor& holder = actors_.at(id);
-      for (const caf::actor_id target : targets) {
-        dead_handles_.emplace(id, target);
-        Message down = PuppetSystem::cut_monitor(holder.puppet(), actors_.at(target).puppet());
-        if (down) deliver(holder, {std::move(down), there});
-      }
+      for (const caf::actor_id target : targets) dead_handles_.emplace(id, target);
+      fire_dead_monitors(holder);
       // A message that came before the break carries a handle from before it.
       for (Mail& mail : holder.mailbox) mail.renews_handle &= mail.from != there;
     }
+  }
+}
+
+/// A monitor fires even if it is set on the handle only after the break.
+void Scheduler::fire_dead_monitors(Actor& holder) {
+  const caf::actor_id id = holder.handle->id();
+  for (auto dead = dead_handles_.lower_bound({id, 0}); dead != dead_handles_.end() && dead->first == id; ++dead) {
+    const Actor& target = actors_.at(dead->second);
+    Message down = PuppetSystem::cut_monitor(holder.puppet(), target.puppet());
+    if (down) deliver(holder, {.message = std::move(down), .from = target.node});
   }
 }
 

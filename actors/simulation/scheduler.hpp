@@ -113,6 +113,7 @@ class Scheduler {
   void send(NodeId from, Actor& receiver, Message message);
   void deliver_due(Connection& connection);
   void lose_from(Connection& connection, std::size_t first);
+  void fire_dead_monitors(Actor& holder);
 
   Dice& dice_;
   Costs costs_;
