@@ -135,6 +135,8 @@ void OutputFolderClaim::require_commit(CheckpointId checkpoint) const {
 void OutputFolderClaim::note_commit(CheckpointId checkpoint) {
   const std::string marker = marker_path(checkpoint);
   if (std::erase(replaced_, marker) == 0) files_.create(marker);
+  // Otherwise a power cut could keep the old marker's removal and lose the new one.
+  files_.sync_folder(folder_);
   for (const std::string& path : std::exchange(replaced_, {marker})) files_.remove(path);
   files_.sync_folder(folder_);
   last_commit_ = checkpoint;
