@@ -40,6 +40,12 @@ std::optional<Label> label_of(const FileInfo& file, std::string_view prefix) {
   return label;
 }
 
+bool follows_restored(const Label& part, const OperatorContext& context) {
+  const auto& [owner, restored, attempt] = context.recovery;
+  return part.owner == owner &&
+         std::pair(part.number, CheckpointId{part.begun_after}) >= std::pair(std::uint64_t{attempt}, restored);
+}
+
 bool is_output(const FileInfo& file) {
   return file.kind != FileKind::folder && !std::filesystem::path(file.path).filename().string().starts_with('.');
 }
@@ -75,13 +81,24 @@ void remove_abandoned_parts(const OperatorContext& context, const std::string& f
   }
 }
 
+void remove_later_parts(const OperatorContext& context, const std::string& folder) {
+  FileSystem& files = context.environment.files;
+  if (!files.find(folder)) return;
+  for (const FileInfo& file : files.list(folder)) {
+    const std::optional<Label> part = label_of(file, part_prefix);
+    if (part && follows_restored(*part, context)) files.remove(file.path);
+  }
+  files.sync_folder(folder);
+}
+
 OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists)
     : context_(context),
       files_(context.environment.files),
       folder_(std::move(folder)),
       overwrites_(if_exists == IfOutputExists::overwrite) {
   lock();
-  const auto& [owner, restored, restored_attempt] = context.recovery;
+  const std::uint64_t owner = context.recovery.owner;
+  const CheckpointId restored = context.recovery.checkpoint;
   std::vector<FileInfo> foreign;
   std::vector<std::string> after_restored;
   for (const FileInfo& file : files_.list(folder_)) {
@@ -89,9 +106,7 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
       if (marker->owner == owner) last_commit_ = std::max(CheckpointId{marker->number}, last_commit());
       replaced_.push_back(file.path);
     } else if (const auto part = label_of(file, part_prefix); part && part->owner == owner) {
-      if (part->number > restored_attempt ||
-          (part->number == restored_attempt && CheckpointId{part->begun_after} >= restored))
-        after_restored.push_back(file.path);
+      if (follows_restored(*part, context)) after_restored.push_back(file.path);
     } else if (is_output(file)) {
       foreign.push_back(file);
     }

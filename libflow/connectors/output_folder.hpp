@@ -18,6 +18,8 @@ std::string unfinished_path(const std::string& folder, const std::string& part_n
 
 /// Removes what dead runs and earlier attempts left unfinished, and never what a later attempt is writing.
 void remove_abandoned_parts(const OperatorContext& context, const std::string& folder);
+/// Removes what this run committed after the checkpoint that is being restored.
+void remove_later_parts(const OperatorContext& context, const std::string& folder);
 
 /// One sink's sole right to write to a folder, for as long as this lives. An empty file there,
 /// `.flow-OWNER-CHECKPOINT`, names the run that last committed, and with which checkpoint.

@@ -1,5 +1,6 @@
 #include "libflow/connectors/part_writer.hpp"
 
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
@@ -104,13 +105,15 @@ void PartWriter::recover(std::span<const Bytes> prepared) {
   }
   // Latest first: of two checkpoints' shares of one file, the longer must get the name.
   std::set<std::string> seen;
-  for (auto bytes = prepared.rbegin(); bytes != prepared.rend(); ++bytes) {
-    const PreparedPart part = read_part(*bytes);
+  for (const Bytes& bytes : std::views::reverse(prepared)) {
+    const PreparedPart part = read_part(bytes);
     if (part.name.empty() || !seen.insert(part.name).second) continue;
     if (part.open && claim_ && claim_->overwrites() && part.folder == output_.folder) take_back_if_grown(part);
     publish(part);
   }
   if (claim_ && !prepared.empty()) claim_->note_commit(context_.recovery.checkpoint);
+  if (output_.in_state_folder && context_.options.if_output_exists == IfOutputExists::overwrite)
+    remove_later_parts(context_, output_.folder);
   remove_abandoned_parts(context_, output_.folder);
 }
 
