@@ -125,7 +125,7 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
   if (last_commit_ > restored) note_commit(restored);
   for (const std::string& path : after_restored) files_.remove(path);
   for (const FileInfo& file : foreign) {
-    if (label_of(file, part_prefix)) replaced_.push_back(file.path);
+    if (label_of(file, part_prefix)) overwritten_.push_back(file.path);
   }
 }
 
@@ -148,6 +148,8 @@ void OutputFolderClaim::require_commit(CheckpointId checkpoint) const {
 }
 
 void OutputFolderClaim::note_commit(CheckpointId checkpoint) {
+  // Before the marker, which lets a run resume beside other files.
+  for (const std::string& path : std::exchange(overwritten_, {})) files_.remove(path);
   const std::string marker = marker_path(checkpoint);
   if (std::erase(replaced_, marker) == 0) files_.create(marker);
   // Otherwise a power cut could keep the old marker's removal and lose the new one.

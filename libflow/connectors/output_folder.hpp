@@ -47,8 +47,9 @@ class OutputFolderClaim {
   bool overwrites_;
   std::unique_ptr<FileLock> lock_;
   std::optional<CheckpointId> last_commit_;
-  /// Files to remove at the next commit.
+  /// Markers, and parts of earlier runs, to remove at the next commit.
   std::vector<std::string> replaced_;
+  std::vector<std::string> overwritten_;
 };
 
 }  // namespace flow
