@@ -63,6 +63,12 @@ class FileSource final : public Source<T> {
     std::vector<FileSplit> splits(positions.size());
     std::ranges::transform(positions, splits.begin(), split_in);
     fit_to_current_files(context.environment.files, splits, context.warn);
+    const auto left_out =
+        files_left_out(context.environment.files, input_, schema_of<T>(), context.options.time_zone, splits);
+    if (!left_out.empty()) {
+      context.warn("files that were not in the input when the job began are left out, such as " + left_out.front() +
+                   "\n  To take them in, start over with --fresh.");
+    }
     std::ranges::transform(splits, positions.begin(), [](const FileSplit& split) { return pack(split); });
   }
 

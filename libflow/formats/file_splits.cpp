@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -79,13 +80,32 @@ void cut_into_splits(const OpenFile& file, const FileLayout& layout, std::uint64
   splits.push_back({file.path, begin, size});
 }
 
+std::filesystem::path whole(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored).lexically_normal();
+}
+
 }  // namespace
 
+std::vector<std::string> files_left_out(FileSystem& files, const FileInput& input, const Schema& schema,
+                                        const TimeZone& zone, std::span<const FileSplit> splits) {
+  std::set<std::filesystem::path> known;
+  for (const FileSplit& split : splits) known.insert(whole(split.path));
+  std::vector<FileInfo> found;
+  if (const auto root = files.find(input.path)) collect_files(files, *root, found);
+  std::vector<std::string> paths;
+  for (const FileInfo& entry : found) {
+    if (known.contains(whole(entry.path))) continue;
+    try {
+      if (formats::detect_layout(OpenFile(files, entry.path), input, schema, zone).data_begin >= entry.size) continue;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a file that will not be read need not be readable
+    }
+    paths.push_back(entry.path);
+  }
+  return paths;
+}
+
 bool input_includes(const std::string& input, const std::string& folder) {
-  const auto whole = [](const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::absolute(path, ignored).lexically_normal();
-  };
   const std::filesystem::path way = whole(folder).lexically_relative(whole(input));
   // A way that leads out of the input starts with "..", which is skipped too.
   return way == "." || (!way.empty() && std::none_of(way.begin(), way.end(), is_skipped));

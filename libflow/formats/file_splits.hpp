@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,10 @@ BOOST_DESCRIBE_STRUCT(FileSplit, (), (path, begin, end, read))
 /// Throws an `Error` if the path is missing, or if the start of a file shows that it cannot hold records of `schema`.
 std::vector<FileSplit> list_file_splits(FileSystem& files, const FileInput& input, const Schema& schema,
                                         const TimeZone& zone);
+
+/// The files of `input` that hold rows, and to which none of the `splits` belongs.
+std::vector<std::string> files_left_out(FileSystem& files, const FileInput& input, const Schema& schema,
+                                        const TimeZone& zone, std::span<const FileSplit> splits);
 
 /// Whether reading `input` would take in files written to `folder`. It goes by their names, and follows no links.
 bool input_includes(const std::string& input, const std::string& folder);
