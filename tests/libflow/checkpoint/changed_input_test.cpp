@@ -130,6 +130,21 @@ TEST_CASE("a row that was appended to a file that had been read to its end is ne
   CHECK(copying.committed_lines("out").size() == row_count);
 }
 
+TEST_CASE("a file that was added to the input folder is never passed over in silence") {
+  Machine machine;
+  machine.write_events("in/old.csv", at_each({1}));
+  machine.write_events("in/empty.csv", {});
+  const TestSource<Event> live;
+  machine.job.read(files<Event>("in")).write(files("out"));
+  machine.job.read(live).write(discard());
+  machine.crash_after_a_checkpoint();
+  machine.write_events("in/new.csv", at_each({2}));
+  live.close();
+  const Summary summary = machine.boot().finish();
+  REQUIRE(summary.warnings.size() == 1);
+  CHECK_THAT(summary.warnings[0], mentions("left out, such as in/new.csv"));
+}
+
 TEST_CASE("a changed header is refused") {
   Copying copying(false, GENERATE(1U << 20, 700U));
   copying.crash_near_row(60);

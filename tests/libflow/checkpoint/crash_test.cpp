@@ -232,6 +232,40 @@ TEST_CASE("going back to a savepoint replaces later output exactly, through a cr
   }
 }
 
+TEST_CASE("going back to a savepoint also replaces what the default late output has gained since") {
+  Machine machine;
+  const TestSource<Event> live;
+  sum_per_window(machine.job.read(live, by_time().in_order())).map(text_of).write(files("out").text());
+  for (const Event& event : at_each({15, 1})) live.push(event);
+  machine.options.from_savepoint = machine.boot().stop().savepoint;
+  machine.options.if_output_exists = IfOutputExists::overwrite;
+  live.push(at(2));
+  live.close();
+  machine.boot().finish();
+  machine.boot().finish();
+  CHECK(std::ranges::count_if(machine.committed_lines(".flow"),
+                              [](const std::string& line) { return line.starts_with(R"({"key":"k")"); }) == 2);
+}
+
+TEST_CASE("a crash while another run's output is being replaced never leaves the two mixed unasked") {
+  for (int nth = 1;; ++nth) {
+    CAPTURE(nth);
+    Counting counting;
+    counting.disk.write("out/part-00000000000000ab-1-0-000000-000000.txt", "of another run\n");
+    counting.options.if_output_exists = IfOutputExists::overwrite;
+    if (!dies_at(counting, nth, [&] { counting.stop_half_way(); })) break;
+    counting.options.if_output_exists = IfOutputExists::refuse;
+    try {
+      counting.run_to_end(1);
+    } catch (const Error& error) {
+      CHECK_THAT(error.what(), mentions("--overwrite"));
+      counting.options.if_output_exists = IfOutputExists::overwrite;
+      counting.run_to_end(1);
+    }
+    REQUIRE(counting.has_each_row_once());
+  }
+}
+
 TEST_CASE("going back to a copy of a checkpoint never leaves later output in place") {
   const bool rolls = GENERATE(false, true);
   Counting counting(rolls ? rolling() : files("out"));
