@@ -69,7 +69,8 @@ void add_simulation_flags(CLI::App& app, Invocation& invocation) {
                                   "Write nothing, and test the job under faults with this many seeds")
                        ->check(CLI::Range(1, 1'000'000'000).description(""))
                        ->type_name("N");
-  app.add_option("--seed", invocation.first_seed, "The first of those seeds (default: 1)")
+  if (app.get_option_no_throw(invocation.seed_flag) != nullptr) invocation.seed_flag = "--simulation-seed";
+  app.add_option(invocation.seed_flag, invocation.first_seed, "The first of those seeds (default: 1)")
       ->check(CLI::NonNegativeNumber.description(""))
       ->type_name("S")
       ->needs(simulate);

@@ -18,6 +18,8 @@ struct Invocation {
   /// How many to simulate, or 0 for a real run.
   std::uint64_t seeds = 0;
   std::uint64_t first_seed = 1;
+  /// A job that has a `--seed` of its own keeps that name.
+  std::string seed_flag = "--seed";
   /// The whole command line.
   std::vector<std::string> words = {};
 };

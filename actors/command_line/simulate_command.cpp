@@ -21,17 +21,18 @@ std::string quoted_for_shell(const std::string& word) {
   return quoted + "'";
 }
 
-std::string replay_command(const std::vector<std::string>& words, std::uint64_t seed) {
+std::string replay_command(const Invocation& invocation, std::uint64_t seed) {
+  const std::vector<std::string>& words = invocation.words;
   const auto operands = std::ranges::find(words, "--");
   std::string command;
   for (auto word = words.begin(); word != operands; ++word) {
-    if (*word == "--simulate" || *word == "--seed") {
+    if (*word == "--simulate" || *word == invocation.seed_flag) {
       ++word;
-    } else if (!word->starts_with("--simulate=") && !word->starts_with("--seed=")) {
+    } else if (!word->starts_with("--simulate=") && !word->starts_with(invocation.seed_flag + "=")) {
       command += quoted_for_shell(*word) + " ";
     }
   }
-  command += fmt::format("--simulate 1 --seed {}", seed);
+  command += fmt::format("--simulate 1 {} {}", invocation.seed_flag, seed);
   for (auto word = operands; word != words.end(); ++word) command += " " + quoted_for_shell(*word);
   return command;
 }
@@ -49,7 +50,7 @@ int simulate_to_exit(const Job& job, const Invocation& invocation) {
   std::cout << to_string(report) << std::flush;
   std::cerr << fmt::format("Simulated {} of {} seeds in {:.1f} s.\n", report.seeds, invocation.seeds, took.count());
   if (report.passed()) return 0;
-  std::cerr << "To replay it and see its timeline:\n  " + replay_command(invocation.words, report.finding->seed) + "\n";
+  std::cerr << "To replay it and see its timeline:\n  " + replay_command(invocation, report.finding->seed) + "\n";
   return 1;
 }
 

@@ -53,6 +53,8 @@ void SourceOperator::set_group_watermark(Timestamp lowest_of_others) {
 Progress SourceOperator::read(std::uint32_t wanted) {
   alarm_ = Timestamp::max();
   const Progress progress = read_next(wanted);
+  // It may hear that the other readers have taken every split before it has asked for one.
+  open_ |= progress == Progress::done;
   if (alignment_) report_to_group(progress);
   return progress;
 }

@@ -187,6 +187,16 @@ TEST_CASE_METHOD(Worker, "orders for another attempt leave a task alone, and onl
   CHECK(subtask());
 }
 
+TEST_CASE_METHOD(Worker, "a reader that hears before its start that no split is left still takes part in checkpoints") {
+  acknowledge();
+  order(submission());
+  manager.send(subtask(), PendingFloorRose{reader, std::nullopt});
+  order(StartTask{reader});
+  CHECK(states() == States{ready, running, drained});
+  order(TriggerCheckpoint{reader, {CheckpointId{1}}});
+  CHECK(manager.take_one<AcknowledgeCheckpoint>().checkpoint == CheckpointId{1});
+}
+
 TEST_CASE_METHOD(Worker, "an order to stop overtakes the mail that a task has waiting") {
   run_reader();
   // The TaskManager runs first, and finds the task's mailbox full.
