@@ -108,7 +108,7 @@ std::vector<std::string> files_left_out(FileSystem& files, const FileInput& inpu
 bool input_includes(const std::string& input, const std::string& folder) {
   const std::filesystem::path way = whole(folder).lexically_relative(whole(input));
   // A way that leads out of the input starts with "..", which is skipped too.
-  return way == "." || (!way.empty() && std::none_of(way.begin(), way.end(), is_skipped));
+  return way == "." || (!way.empty() && std::ranges::none_of(way, is_skipped));
 }
 
 std::vector<FileSplit> list_file_splits(FileSystem& files, const FileInput& input, const Schema& schema,
