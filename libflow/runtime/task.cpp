@@ -144,10 +144,7 @@ Progress Task::next_call() {
   if (in_alarm_) return continue_alarm();
   if (!batch_ && !watermark_) {
     const bool ending = input_.ended() && !drained_;
-    if (!ending && !drained_ && operator_->alarm() != Timestamp::max() &&
-        operator_->alarm() <= context_.environment.clock.now()) {
-      return continue_alarm();
-    }
+    if (!input_.ended() && alarm_has_rung()) return continue_alarm();
     if (!input_.data_is_next()) {
       if (const Progress progress = operator_->settle(); progress != Progress::done) return progress;
     }
@@ -157,6 +154,10 @@ Progress Task::next_call() {
   if (batch_) return continue_batch();
   if (watermark_) return continue_watermark();
   return input_.ended() && !drained_ ? continue_to_end() : Progress::done;
+}
+
+bool Task::alarm_has_rung() const {
+  return operator_->alarm() != Timestamp::max() && operator_->alarm() <= context_.environment.clock.now();
 }
 
 void Task::take_input() {
@@ -222,7 +223,8 @@ void Task::announce_idleness() {
 
 void Task::flush(std::chrono::nanoseconds now) {
   last_flush_ = now;
-  if (!open()) return;
+  // A restore can fire windows before the input is open, and gets no credit until all its own channels are.
+  if (!open() && !backpressured_) return;
   operator_->flush();
   output_.flush();
   counters_.wait = current_wait();

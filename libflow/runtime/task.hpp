@@ -60,6 +60,7 @@ class Task {
   Progress continue_watermark();
   Progress continue_alarm();
   Progress continue_to_end();
+  bool alarm_has_rung() const;
   void take_input();
   /// Takes the task's part in a checkpoint, and sends the barrier on.
   void take_checkpoint(const CheckpointOrder& checkpoint);

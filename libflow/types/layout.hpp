@@ -56,8 +56,10 @@ std::string scalar_name() {
     return "bool";
   } else if constexpr (std::same_as<T, char>) {
     return "char";
-  } else if constexpr (std::is_arithmetic_v<T>) {
-    return (std::is_floating_point_v<T> ? "float" : (std::is_signed_v<T> ? "int" : "uint")) + bits;
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return "float" + bits;
+  } else if constexpr (std::is_integral_v<T>) {
+    return (std::is_signed_v<T> ? "int" : "uint") + bits;
   } else if constexpr (std::is_enum_v<T>) {
     return "enum" + bits;
   } else if constexpr (std::same_as<T, Timestamp>) {

@@ -111,7 +111,7 @@ class Deserializer {
       value.clear();
       read_items(value);
     } else if constexpr (Composite<T>) {
-      for_each_part(value, [this](auto& part) { read_into(part); });
+      for_each_part(value, [&](auto& part) { read_into(part); });
     }
   }
 
