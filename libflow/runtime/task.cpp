@@ -142,15 +142,17 @@ Progress Task::next_call() {
   if (!restorer_.done()) return restorer_.step(*operator_);
   if (source_ != nullptr) return drained_ ? Progress::waiting : continue_to_end();
   if (in_alarm_) return continue_alarm();
-  if (!batch_ && !watermark_) {
-    const bool ending = input_.ended() && !drained_;
-    if (!input_.ended() && alarm_has_rung()) return continue_alarm();
-    if (!input_.data_is_next()) {
-      if (const Progress progress = operator_->settle(); progress != Progress::done) return progress;
-    }
-    if (!ending && !input_.ready()) return Progress::waiting;
-    if (!ending) take_input();
-  }
+  if (batch_) return continue_batch();
+  if (watermark_) return continue_watermark();
+  if (!input_.ended() && alarm_has_rung()) return continue_alarm();
+
+  const Progress settled = input_.data_is_next() ? Progress::done : operator_->settle();
+  if (settled != Progress::done) return settled;
+  if (input_.ended() && !drained_) return continue_to_end();
+  if (!input_.ready()) return Progress::waiting;
+
+  // Acted on in the same call: a subtask whose input opens by ending must send nothing before its own end.
+  take_input();
   if (batch_) return continue_batch();
   if (watermark_) return continue_watermark();
   return input_.ended() && !drained_ ? continue_to_end() : Progress::done;

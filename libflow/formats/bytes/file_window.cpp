@@ -9,7 +9,7 @@
 namespace flow::formats {
 
 void FileWindow::update_hash() {
-  if (hash_ != nullptr && hashed_up_to_ != bytes_.data()) hash_->add({hashed_up_to_, bytes_.data()});
+  if (hash_ != nullptr && hashed_up_to_ != bytes_.data()) hash_->add({hashed_up_to_, bytes_.begin()});
   hashed_up_to_ = bytes_.data();
 }
 
