@@ -263,6 +263,7 @@ TEST_CASE_METHOD(Sandbox, "a join on frequent keys makes its pairs only as fast 
   std::vector<std::int64_t> made(records * records);
   std::vector<std::int64_t> expected;
   for (const std::int64_t pair : sink.taken()) ++made.at(pair);
+  expected.reserve(records * records);
   for (std::int64_t pair = 0; pair < records * records; ++pair) {
     expected.push_back(pair / records % keys == pair % keys ? windows : 0);
   }
