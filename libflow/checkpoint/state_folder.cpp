@@ -1,6 +1,7 @@
 #include "libflow/checkpoint/state_folder.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -63,6 +64,9 @@ void StateFolder::clear() { clear_checkpoints(files_, plan_); }
 void StateFolder::lock() {
   try {
     made_state_dir_ = !files_.find(state_dir_);
+    // The first checkpoint syncs the rest, which spares a short job the wait.
+    const std::string parent = (std::filesystem::path(state_dir_) / "").parent_path().parent_path();
+    if (!parent.empty() && !files_.find(parent)) create_durable_folder(files_, parent, FolderAccess::owner_only);
     files_.create_folder(path_, FolderAccess::owner_only);
   } catch (const Error& error) {
     throw Error(
