@@ -1,5 +1,6 @@
 #include "libflow/connectors/output_folder.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <utility>
@@ -20,6 +21,8 @@ constexpr int owner_digits = 16;
 struct Label {
   std::uint64_t owner = 0;
   std::uint64_t number = 0;
+  /// A part's subtask, or a marker's branch.
+  std::uint64_t branch = 0;
   /// Only a part has this, after its subtask.
   std::uint64_t begun_after = 0;
 };
@@ -32,11 +35,11 @@ std::optional<Label> label_of(const FileInfo& file, std::string_view prefix) {
   Label label;
   if (std::from_chars(&name[prefix.size()], dash, label.owner, 16).ptr != dash || *dash != '-') return std::nullopt;
   const char* const end = name.data() + name.size();
-  const auto [after_number, error] = std::from_chars(dash + 1, end, label.number);
-  if (error != std::errc()) return std::nullopt;
-  if (const auto next = name.find('-', static_cast<std::size_t>(after_number - name.data()) + 1);
-      next != std::string::npos)
-    std::from_chars(&name[next + 1], end, label.begun_after);
+  auto read = std::from_chars(dash + 1, end, label.number);
+  if (read.ec != std::errc()) return std::nullopt;
+  for (std::uint64_t* next : {&label.branch, &label.begun_after}) {
+    if (read.ptr != end && *read.ptr == '-') read = std::from_chars(read.ptr + 1, end, *next);
+  }
   return label;
 }
 
@@ -48,6 +51,10 @@ bool follows_restored(const Label& part, const OperatorContext& context) {
 
 bool is_output(const FileInfo& file) {
   return file.kind != FileKind::folder && !std::filesystem::path(file.path).filename().string().starts_with('.');
+}
+
+std::string has_later_output(const std::string& folder) {
+  return folder + " has had output since the state that is being restored, which would be written again";
 }
 
 [[noreturn]] void refuse(const std::string& reason) {
@@ -81,49 +88,45 @@ void remove_abandoned_parts(const OperatorContext& context, const std::string& f
   }
 }
 
-void remove_later_parts(const OperatorContext& context, const std::string& folder) {
+void settle_later_parts(const OperatorContext& context, const std::string& folder) {
   FileSystem& files = context.environment.files;
-  if (!files.find(folder)) return;
+  const IfOutputExists if_exists = context.options.if_output_exists;
+  if (if_exists == IfOutputExists::append || !files.find(folder)) return;
   for (const FileInfo& file : files.list(folder)) {
     const std::optional<Label> part = label_of(file, part_prefix);
-    if (part && follows_restored(*part, context)) files.remove(file.path);
+    if (!part || !follows_restored(*part, context)) continue;
+    if (if_exists == IfOutputExists::refuse)
+      throw Error(has_later_output(folder) + "\n  Replace that output with --overwrite, or add to it with --append.");
+    files.remove(file.path);
   }
   files.sync_folder(folder);
 }
 
 OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists)
-    : context_(context),
-      files_(context.environment.files),
-      folder_(std::move(folder)),
-      overwrites_(if_exists == IfOutputExists::overwrite) {
+    : context_(context), files_(context.environment.files), folder_(std::move(folder)), if_exists_(if_exists) {
   lock();
   const std::uint64_t owner = context.recovery.owner;
-  const CheckpointId restored = context.recovery.checkpoint;
   std::vector<FileInfo> foreign;
-  std::vector<std::string> after_restored;
   for (const FileInfo& file : files_.list(folder_)) {
-    if (const auto marker = label_of(file, marker_prefix)) {
-      if (marker->owner == owner) last_commit_ = std::max(CheckpointId{marker->number}, last_commit());
-      replaced_.push_back(file.path);
+    if (const auto marker = label_of(file, marker_prefix); marker && marker->owner == owner) {
+      commits_.insert({CheckpointId{marker->number}, marker->branch});
+    } else if (marker) {
+      foreign_markers_.push_back(file.path);
     } else if (const auto part = label_of(file, part_prefix); part && part->owner == owner) {
-      if (follows_restored(*part, context)) after_restored.push_back(file.path);
+      if (follows_restored(*part, context)) after_restored_.push_back(file.path);
     } else if (is_output(file)) {
       foreign.push_back(file);
     }
   }
 
-  if (if_exists == IfOutputExists::refuse && !foreign.empty() && !last_commit_) {
+  if (if_exists == IfOutputExists::refuse && !foreign.empty() && commits_.empty()) {
     refuse(fmt::format("{} already holds files, such as {}", folder_,
                        std::filesystem::path(foreign.front().path).filename().string()));
   }
-  if (if_exists == IfOutputExists::refuse && (!after_restored.empty() || last_commit_ > restored)) {
-    refuse(
-        fmt::format("{} has had output since the state that is being restored, which would be written again", folder_));
-  }
-  if (!overwrites_) return;
-  // First, so that a later checkpoint is never resumed without its output.
-  if (last_commit_ > restored) note_commit(restored);
-  for (const std::string& path : after_restored) files_.remove(path);
+  if (if_exists == IfOutputExists::refuse &&
+      (!after_restored_.empty() || last_commit().checkpoint > context.recovery.checkpoint))
+    refuse(has_later_output(folder_));
+  if (!overwrites()) return;
   for (const FileInfo& file : foreign) {
     if (label_of(file, part_prefix)) overwritten_.push_back(file.path);
   }
@@ -139,29 +142,50 @@ void OutputFolderClaim::lock() {
   throw Error(problem + "\n  Give each output a folder of its own.");
 }
 
-void OutputFolderClaim::require_commit(CheckpointId checkpoint) const {
-  if (last_commit() >= checkpoint) return;
-  throw Error(
-      fmt::format("{} no longer holds the output that this run had committed\n"
-                  "  Put it back, with its .flow- file, or start over with --fresh.",
-                  folder_));
+void OutputFolderClaim::require_history(Commit follows, Commit restored) const {
+  const Commit last = last_commit();
+  if (last.checkpoint < follows.checkpoint) {
+    throw Error(
+        fmt::format("{} no longer holds the output that this run had committed\n"
+                    "  Put it back, with its .flow- files, or start over with --fresh.",
+                    folder_));
+  }
+  const bool leads_to_it = last == follows || last.branch == restored.branch;
+  const bool came_by_it = std::ranges::any_of(
+      commits_, [&](Commit commit) { return commit.branch == restored.branch && commit >= restored; });
+  if (leads_to_it || came_by_it || if_exists_ == IfOutputExists::append) return;
+  throw Error(fmt::format(
+      "{} no longer holds the output that this run had committed, but that of another run from an earlier savepoint\n"
+      "  Choose another folder, or start from that savepoint with --overwrite.",
+      folder_));
 }
 
-void OutputFolderClaim::note_commit(CheckpointId checkpoint) {
+void OutputFolderClaim::go_back_to(Commit restored) {
+  if (!overwrites()) return;
+  // First, so that a later checkpoint is never resumed without its output.
+  if (last_commit().checkpoint > restored.checkpoint) note_commit(restored);
+  for (const std::string& path : std::exchange(after_restored_, {})) files_.remove(path);
+}
+
+void OutputFolderClaim::note_commit(Commit commit) {
   // Before the marker, which lets a run resume beside other files.
   for (const std::string& path : std::exchange(overwritten_, {})) files_.remove(path);
-  const std::string marker = marker_path(checkpoint);
-  if (std::erase(replaced_, marker) == 0) files_.create(marker);
+  if (commits_.insert(commit).second) files_.create(marker_path(commit));
   // Otherwise a power cut could keep the old marker's removal and lose the new one.
   files_.sync_folder(folder_);
-  for (const std::string& path : std::exchange(replaced_, {marker})) files_.remove(path);
+  for (const std::string& path : std::exchange(foreign_markers_, {})) files_.remove(path);
+  for (const Commit other : std::set(commits_)) {
+    if (other == commit || (other.branch != commit.branch && other.checkpoint < commit.checkpoint)) continue;
+    files_.remove(marker_path(other));
+    commits_.erase(other);
+  }
   files_.sync_folder(folder_);
-  last_commit_ = checkpoint;
 }
 
-std::string OutputFolderClaim::marker_path(CheckpointId checkpoint) const {
-  return committed_path(folder_, fmt::format("{}{:0{}x}-{}", marker_prefix, context_.recovery.owner, owner_digits,
-                                             static_cast<std::uint64_t>(checkpoint)));
+std::string OutputFolderClaim::marker_path(Commit commit) const {
+  return committed_path(folder_, fmt::format("{}{:0{}x}-{}{}", marker_prefix, context_.recovery.owner, owner_digits,
+                                             static_cast<std::uint64_t>(commit.checkpoint),
+                                             commit.branch == 0 ? "" : fmt::format("-{}", commit.branch)));
 }
 
 }  // namespace flow

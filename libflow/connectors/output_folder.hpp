@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,37 +19,52 @@ std::string unfinished_path(const std::string& folder, const std::string& part_n
 
 /// Removes what dead runs and earlier attempts left unfinished, and never what a later attempt is writing.
 void remove_abandoned_parts(const OperatorContext& context, const std::string& folder);
-/// Removes what this run committed after the checkpoint that is being restored.
-void remove_later_parts(const OperatorContext& context, const std::string& folder);
+/// For a folder that has no claim. What this run committed there after the checkpoint that is being restored is
+/// refused, removed or kept, as the job's options say.
+void settle_later_parts(const OperatorContext& context, const std::string& folder);
 
-/// One sink's sole right to write to a folder, for as long as this lives. An empty file there,
-/// `.flow-OWNER-CHECKPOINT`, names the run that last committed, and with which checkpoint.
+/// Two runs that start from one savepoint give their checkpoints the same numbers, so each is a branch of its own.
+struct Commit {
+  CheckpointId checkpoint{};
+  /// Zero until a run has been started from a savepoint.
+  std::uint64_t branch = 0;
+
+  friend auto operator<=>(const Commit&, const Commit&) = default;
+};
+
+/// One sink's sole right to write to a folder, for as long as this lives. Empty files there,
+/// `.flow-OWNER-CHECKPOINT[-BRANCH]`, name the last commit of each branch that the folder's output has come by.
 class OutputFolderClaim {
  public:
   /// Makes the folder. Throws an `Error` if another sink is writing there; and, if `if_exists` refuses, where it holds
   /// another run's files, or this run's from after the checkpoint that is being restored.
   OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists);
 
-  /// The checkpoint with which this run last committed here, or zero.
-  CheckpointId last_commit() const { return last_commit_.value_or(CheckpointId{}); }
-  /// Throws an `Error` if the folder has been emptied or taken back since that checkpoint was committed.
-  void require_commit(CheckpointId checkpoint) const;
+  /// Zero if this run has made none here.
+  Commit last_commit() const { return commits_.empty() ? Commit() : *commits_.rbegin(); }
+  /// Throws an `Error` if the folder has been emptied since `restored` was prepared on top of `follows`, or has gone
+  /// another way.
+  void require_history(Commit follows, Commit restored) const;
+  /// When overwriting, removes what followed it.
+  void go_back_to(Commit restored);
   /// When overwriting, this also removes the parts of earlier runs: a run that fails before it loses nothing.
-  void note_commit(CheckpointId checkpoint);
-  bool overwrites() const { return overwrites_; }
+  void note_commit(Commit commit);
+  bool overwrites() const { return if_exists_ == IfOutputExists::overwrite; }
 
  private:
   void lock();
-  std::string marker_path(CheckpointId checkpoint) const;
+  std::string marker_path(Commit commit) const;
 
   const OperatorContext& context_;
   FileSystem& files_;
   std::string folder_;
-  bool overwrites_;
+  IfOutputExists if_exists_;
   std::unique_ptr<FileLock> lock_;
-  std::optional<CheckpointId> last_commit_;
-  /// Markers, and parts of earlier runs, to remove at the next commit.
-  std::vector<std::string> replaced_;
+  /// Those that have a marker.
+  std::set<Commit> commits_;
+  std::vector<std::string> after_restored_;
+  /// Of other runs, to remove at the next commit.
+  std::vector<std::string> foreign_markers_;
   std::vector<std::string> overwritten_;
 };
 

@@ -18,10 +18,12 @@ struct PreparedPart {
   std::uint64_t length = 0;
   /// More may be written to it, after the `length` that belongs to the checkpoint.
   bool open = false;
-  /// The folder's last commit at the time. Only the first subtask knows it.
+  /// The folder's last commit at the time. Only the first subtask knows it, and the two branches.
   CheckpointId follows{};
+  std::uint64_t follows_branch = 0;
+  std::uint64_t branch = 0;
 };
-BOOST_DESCRIBE_STRUCT(PreparedPart, (), (checkpoint, folder, name, length, open, follows))
+BOOST_DESCRIBE_STRUCT(PreparedPart, (), (checkpoint, folder, name, length, open, follows, follows_branch, branch))
 
 namespace {
 
@@ -78,7 +80,11 @@ void PartWriter::write(const void* record) {
 Bytes PartWriter::prepare(const CheckpointOrder& checkpoint) {
   last_checkpoint_ = checkpoint.id;
   PreparedPart prepared{.checkpoint = checkpoint.id, .folder = output_.folder, .name = {}};
-  if (claim_) prepared.follows = claim_->last_commit();
+  if (claim_) {
+    prepared.follows = claim_->last_commit().checkpoint;
+    prepared.follows_branch = claim_->last_commit().branch;
+    prepared.branch = branch_;
+  }
   if (!part_) return pack(prepared);
   write_buffer();
   part_->file->sync();
@@ -95,14 +101,19 @@ Bytes PartWriter::prepare(const CheckpointOrder& checkpoint) {
 void PartWriter::commit(const Bytes& prepared) {
   const PreparedPart part = read_part(prepared);
   if (!part.name.empty() && !part.open) publish(part);
-  if (claim_) claim_->note_commit(part.checkpoint);
+  if (claim_) claim_->note_commit({part.checkpoint, part.branch});
 }
 
 void PartWriter::recover(std::span<const Bytes> prepared) {
-  for (const Bytes& bytes : prepared) {
-    if (const PreparedPart part = read_part(bytes); claim_ && part.folder == output_.folder)
-      claim_->require_commit(part.follows);
-  }
+  // The first subtask's parts come first.
+  const PreparedPart first = prepared.empty() ? PreparedPart() : read_part(prepared.front());
+  const Commit restored{context_.recovery.checkpoint, first.branch};
+  branch_ =
+      context_.options.from_savepoint.empty() ? first.branch : static_cast<std::uint64_t>(context_.task.attempt.job);
+  if (claim_ && first.folder == output_.folder)
+    claim_->require_history({first.follows, first.follows_branch}, restored);
+  if (claim_) claim_->go_back_to(restored);
+  if (output_.in_state_folder) settle_later_parts(context_, output_.folder);
   // Latest first: of two checkpoints' shares of one file, the longer must get the name.
   std::set<std::string> seen;
   for (const Bytes& bytes : std::views::reverse(prepared)) {
@@ -111,9 +122,7 @@ void PartWriter::recover(std::span<const Bytes> prepared) {
     if (part.open && claim_ && claim_->overwrites() && part.folder == output_.folder) take_back_if_grown(part);
     publish(part);
   }
-  if (claim_ && !prepared.empty()) claim_->note_commit(context_.recovery.checkpoint);
-  if (output_.in_state_folder && context_.options.if_output_exists == IfOutputExists::overwrite)
-    remove_later_parts(context_, output_.folder);
+  if (claim_ && !prepared.empty()) claim_->note_commit(restored);
   remove_abandoned_parts(context_, output_.folder);
 }
 
@@ -130,7 +139,7 @@ void PartWriter::publish(const PreparedPart& part) {
   }
   if (files_.find(committed)) return files_.sync_folder(part.folder);
   // Whoever reads the output may have moved a committed file away.
-  if (!claim_ || part.folder != output_.folder || claim_->last_commit() >= part.checkpoint) return;
+  if (!claim_ || part.folder != output_.folder || claim_->last_commit().checkpoint >= part.checkpoint) return;
   throw Error(fmt::format(
       "{} is gone, and the checkpoint counts on its records\n  Put it back, or start over with --fresh.", unfinished));
 }

@@ -63,6 +63,7 @@ class PartWriter {
   RecordWriter format_;
   /// The first subtask holds it for all.
   std::optional<OutputFolderClaim> claim_;
+  std::uint64_t branch_ = 0;
 
   std::string buffer_;
   std::optional<OpenPart> part_;

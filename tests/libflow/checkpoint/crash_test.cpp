@@ -232,6 +232,54 @@ TEST_CASE("going back to a savepoint replaces later output exactly, through a cr
   }
 }
 
+TEST_CASE("of two branches from one savepoint, the one that was overwritten is refused, whatever their numbers") {
+  const int first_length = GENERATE(0, 1, 2);
+  const int second_length = GENERATE(0, 1, 2, 3);
+  CAPTURE(first_length, second_length);
+  Counting counting;
+  const std::string root = counting.stop_half_way();
+  counting.options.if_output_exists = IfOutputExists::overwrite;
+  const auto stop_after = [&](const std::string& from, int checkpoints) {
+    counting.options.from_savepoint = from;
+    counting.options.fresh = true;
+    TestRun run = counting.boot(2);
+    run.advance(checkpoints * 1100ms);
+    return run.stop().savepoint;
+  };
+  const std::string overwritten = stop_after(root, first_length);
+  const std::string kept = stop_after(root, second_length);
+  const Lines before = counting.paths_below("out");
+
+  counting.options.from_savepoint = overwritten;
+  CHECK_THROWS_WITH(counting.run_to_end(1), mentions("no longer holds"));
+  CHECK(counting.paths_below("out") == before);
+
+  stop_after(kept, 1);
+  counting.options.from_savepoint = GENERATE(false, true) ? root : kept;
+  counting.run_to_end(2);
+  CHECK(counting.has_each_row_once());
+}
+
+TEST_CASE("a job without a file sink does not repeat its late records by starting twice from one savepoint") {
+  Machine machine;
+  const TestSource<Event> live;
+  sum_per_window(machine.job.read(live, by_time().in_order())).write(discard());
+  for (const Event& event : at_each({15, 1})) live.push(event);
+  machine.options.from_savepoint = machine.boot().stop().savepoint;
+  live.push(at(2));
+  live.close();
+  const auto late_records = [&] {
+    return std::ranges::count_if(machine.committed_lines(".flow"),
+                                 [](const std::string& line) { return line.starts_with(R"({"key":"k")"); });
+  };
+  machine.boot().finish();
+  CHECK_THROWS_WITH(machine.boot().finish(), mentions("has had output since") && mentions("--overwrite"));
+  CHECK(late_records() == 2);
+  machine.options.if_output_exists = IfOutputExists::overwrite;
+  machine.boot().finish();
+  CHECK(late_records() == 2);
+}
+
 TEST_CASE("going back to a savepoint also replaces what the default late output has gained since") {
   Machine machine;
   const TestSource<Event> live;
