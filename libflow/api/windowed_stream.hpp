@@ -5,6 +5,7 @@
 
 #include "libflow/api/late_output.hpp"
 #include "libflow/windows/both_sides.hpp"
+#include "libflow/windows/cross_join.hpp"
 #include "libflow/windows/hash_join.hpp"
 #include "libflow/windows/slice_window_operator.hpp"
 #include "libflow/windows/window_content.hpp"
@@ -129,11 +130,7 @@ class WindowedStream {
       if (lateness_.revisable_for() == Duration(0)) return join_by_groups<Item, Left, Right>(emit);
     }
     return co_group<Item>([emit](const Key&, const Firing&, std::span<const Left> lefts, std::span<const Right> rights,
-                                 Collector<Item>& out) mutable {
-      for (const Left& left : lefts) {
-        for (const Right& right : rights) emit(out, left, right);
-      }
-    });
+                                 Collector<Item>& out) mutable { CrossJoin::emit_pairs(lefts, rights, emit, out); });
   }
 
   /// For connected streams: `function(key, firing, lefts, rights)` for each key and window, even if one side has no

@@ -51,6 +51,8 @@ class Collector {
   }
 
  private:
+  friend struct CrossJoin;
+
   Outputs& outputs_;
   TypedBatch<T>& main_;
   Timestamp time_;

@@ -105,19 +105,9 @@ class IntervalJoinOperator final
   }
 
   Cells& table() { return cells_; }
-  static constexpr std::identity key_in{};
   void prefetch(const In& value) { prefetch_entry(cells_, std::invoke(key_of_, value)); }
 
-  Timers* timers_of(const Key& key) {
-    const auto entry = cells_.find(key);
-    return entry == cells_.end() ? nullptr : &entry->second.timers;
-  }
-
-  void on_due(const Key& key, Timer due) {
-    const auto entry = cells_.find(key);
-    if (entry == cells_.end() || !entry->second.timers.is_booked(due)) return;
-    Cell& cell = entry->second;
-    cell.timers.unbook(due.domain);
+  void on_due(typename Cells::iterator entry, Cell& cell, Timer) {
     const Timestamp watermark = this->clocks_.watermark;
     while (left_expiry(cell) <= watermark) cell.left.erase(cell.left.begin());
     while (right_expiry(cell) <= watermark) cell.right.erase(cell.right.begin());

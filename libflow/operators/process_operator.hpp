@@ -81,7 +81,6 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
   using Cells = KeyMap<Key, Cell>;
 
   Cells& table() { return cells_; }
-  static constexpr std::identity key_in{};
 
   void prefetch(const In& value) {
     if (has_key(value)) prefetch_entry(cells_, std::invoke(key_of_, value));
@@ -92,23 +91,14 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
     return true;
   }
 
-  Timers* timers_of(const Key& key) {
-    const auto entry = cells_.find(key);
-    return entry == cells_.end() ? nullptr : &entry->second.timers;
-  }
-
-  void on_due(const Key& key, Timer due) {
-    const auto entry = cells_.find(key);
-    if (entry == cells_.end() || !entry->second.timers.is_booked(due)) return;
-    Cell& cell = entry->second;
-    cell.timers.unbook(due.domain);
+  void on_due(typename Cells::iterator entry, Cell& cell, Timer due) {
     const bool in_event_time = due.domain == TimeDomain::event;
     // State expires in step with the timers, so a timer sees what was alive at its own time.
     StateKeeper::advance(cell.state, in_event_time ? due.time : this->clocks_.watermark, this->clocks_.now);
     if (cell.timers.erase(due)) {
       if (this->clocks_.watermark == Timestamp::max() && due.time > latest_record_) count_firing_after_the_end();
       Context<Out> context = context_for(cell, in_event_time ? due.time : latest_time_on_time(), Origin());
-      logic_.on_timer(key, due, cell.state, context);
+      logic_.on_timer(entry->first, due, cell.state, context);
     }
     book_or_drop(entry);
   }

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "libflow/runtime/replay.hpp"
 #include "libflow/state/agenda.hpp"
@@ -15,10 +17,13 @@ namespace flow {
 /// batch of output at a time. A `Target` says what an entry is for, and `Derived` has:
 ///
 ///     KeyMap& table()                        its state, by key
-///     Timers* timers_of(const Target&)       null if the target is gone
-///     void on_due(const Target&, Timer)      something of the target's may be due; it books its next entry
-///     const Key& key_in(const Target&)
+///     void on_due(iterator, Cell&, Timer)    something of the cell's may be due; it books the cell's next entry
 ///     void prefetch(const Record&)           the record comes soon
+///
+/// A `Cell` has a member `timers`. Unless a target is just a key, whose value in the table is its cell, it also has:
+///
+///     const Key& key_in(const Target&)
+///     Cell* cell_of(const Target&, Value&)   null if the target is gone
 template <class Derived, class Target>
 class TimedOperator : public Operator {
  public:
@@ -69,7 +74,7 @@ class TimedOperator : public Operator {
     return replay<T>(*this, input, [&](Record<T>& record) {
       lookahead.visit(record, [this](const T& value) { derived().prefetch(value); });
       on_record(record);
-      return has_side_outputs ? !outputs_.full() : !main_output.full();
+      return has_side_outputs ? !outputs_.full() : !main_output.full() && !outputs_.deferring();
     });
   }
 
@@ -105,6 +110,16 @@ class TimedOperator : public Operator {
 
   explicit TimedOperator(const OperatorSetup& setup, Lateness lateness = {}) : Operator(setup), lateness_(lateness) {}
 
+  static const Target& key_in(const Target& target) { return target; }
+  static auto* cell_of(const Target&, auto& value) { return &value; }
+
+  /// The key's entry, and the cell whose booking `due` is. That is null if the agenda's entry is stale.
+  auto find_booked(const Target& target, Timer due) {
+    const auto entry = derived().table().find(Derived::key_in(target));
+    auto* cell = entry == derived().table().end() ? nullptr : Derived::cell_of(target, entry->second);
+    return std::pair(entry, cell != nullptr && cell->timers.is_booked(due) ? cell : nullptr);
+  }
+
   Derived& derived() { return static_cast<Derived&>(*this); }
   Entries& agenda(TimeDomain domain) { return agendas_[static_cast<std::size_t>(domain)]; }
   void read_clock() { clocks_.now = std::max(clocks_.now, context_.environment.clock.now()); }
@@ -116,7 +131,10 @@ class TimedOperator : public Operator {
       if (fired == most_firings_in_a_call || outputs_.full()) return false;
       if (fired % firing_stretch == 0 && is_large(derived().table())) prefetch_due(entries, up_to);
       const auto [time, target] = entries.pop();
-      derived().on_due(target, {time, domain});
+      const auto [entry, cell] = find_booked(target, {time, domain});
+      if (cell == nullptr) continue;
+      cell->timers.unbook(domain);
+      derived().on_due(entry, *cell, {time, domain});
     }
     return true;
   }
@@ -142,15 +160,15 @@ class TimedOperator : public Operator {
   // A target that went and came back may have several entries for its booked time, of which the first takes the
   // booking.
   void keep_entries_in_force(TimeDomain domain) {
+    std::vector<std::pair<Timers*, Timestamp>> kept;
     agenda(domain).keep_only([&](const typename Entries::Entry& entry) {
-      Timers* timers = derived().timers_of(entry.payload);
-      if (timers == nullptr || !timers->is_booked({entry.time, domain})) return false;
-      timers->unbook(domain);
+      auto* cell = find_booked(entry.payload, {entry.time, domain}).second;
+      if (cell == nullptr) return false;
+      cell->timers.unbook(domain);
+      kept.emplace_back(&cell->timers, entry.time);
       return true;
     });
-    agenda(domain).keep_only([&](const typename Entries::Entry& entry) {
-      return derived().timers_of(entry.payload)->book(domain, entry.time);
-    });
+    for (const auto& [timers, time] : kept) timers->book(domain, time);
   }
 
   static constexpr std::size_t first_clean_up = 1 << 12;

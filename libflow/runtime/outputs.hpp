@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <list>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,7 +35,15 @@ class Outputs {
   }
 
   bool full() const {
-    return std::ranges::any_of(ports_, [](const Port& port) { return port.batch->full(); });
+    return deferring() || std::ranges::any_of(ports_, [](const Port& port) { return port.batch->full(); });
+  }
+
+  /// Leaves a result that is too large for one call to the task, which calls `step` under credit until it returns true,
+  /// and only then goes on with the operator. Watermarks wait behind it.
+  void defer(std::function<bool()> step) { deferred_.push_back(std::move(step)); }
+  bool deferring() const { return !deferred_.empty(); }
+  void continue_deferred() {
+    if (deferred_.front()()) deferred_.pop_front();
   }
 
   /// The highest that has been sent.
@@ -43,9 +53,7 @@ class Outputs {
   void mark(Timestamp watermark) {
     if (watermark <= watermark_) return;
     watermark_ = watermark;
-    for (const Port& port : ports_) {
-      if (port.timed) port.batch->mark(port.batch->size(), watermark);
-    }
+    deferring() ? defer_mark(watermark) : mark_ports(watermark);
   }
 
   /// The same on the main port alone, after records that are already in its batch.
@@ -56,7 +64,21 @@ class Outputs {
   }
 
  private:
+  void mark_ports(Timestamp watermark) {
+    for (const Port& port : ports_) {
+      if (port.timed) port.batch->mark(port.batch->size(), watermark);
+    }
+  }
+
+  [[gnu::noinline]] void defer_mark(Timestamp watermark) {
+    defer([this, watermark] {
+      mark_ports(watermark);
+      return true;
+    });
+  }
+
   std::vector<Port> ports_;
+  std::list<std::function<bool()>> deferred_;
   Timestamp watermark_ = Timestamp::min();
 };
 

@@ -71,7 +71,7 @@ void Task::receive(const GroupWatermark& update) {
 void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
   closed_ = checkpoint.closing;
   const StateShape shape = operator_->state_shape();
-  Snapshot snapshot;
+  Snapshot snapshot(group_bytes_);
   // After the end of its input, no record will ever ask for a key's state.
   if (shape.key == nullptr || !drained_) operator_->save(checkpoint, snapshot);
   output_.broadcast<CheckpointBarrier>(checkpoint);
@@ -90,6 +90,8 @@ void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
     state.entries = snapshot.entries();
     state.keyed = std::make_shared<const KeyedState>(snapshot.take_keyed());
     for (const Bytes& group : *state.keyed) state.keyed_bytes += group.size();
+    group_bytes_ = state.keyed_bytes / static_cast<std::size_t>(std::ranges::count(*state.keyed, false, &Bytes::empty));
+    group_bytes_ += group_bytes_ / 4;
   }
   link_.acknowledge({context_.task, checkpoint.id, std::move(state)}, checkpoint.folder);
 }
@@ -139,6 +141,10 @@ bool Task::work() {
 
 Progress Task::next_call() {
   if (closed_) return Progress::waiting;
+  if (output_.outputs().deferring()) {
+    output_.outputs().continue_deferred();
+    return Progress::more;
+  }
   if (!restorer_.done()) return restorer_.step(*operator_);
   if (source_ != nullptr) return drained_ ? Progress::waiting : continue_to_end();
   if (in_alarm_) return continue_alarm();
@@ -202,7 +208,7 @@ Progress Task::continue_alarm() {
 
 Progress Task::continue_to_end() {
   const Progress progress = source_ != nullptr ? source_->read(pace_.records()) : operator_->finish();
-  if (progress == Progress::done) {
+  if (progress == Progress::done && !output_.outputs().deferring()) {
     output_.broadcast<EndOfInput>();
     drained_ = true;
   }
@@ -213,7 +219,7 @@ void Task::announce_idleness() {
   const bool idle = operator_->idle() || (source_ == nullptr && input_.idle() && !input_.ended());
   if (drained_ || idle == announced_idle_) return;
   // The watermark that came with the news goes first: on an idle channel it would be ignored.
-  if (idle && watermark_) return;
+  if (idle && (watermark_ || output_.outputs().deferring())) return;
   announced_idle_ = idle;
   if (idle) {
     output_.broadcast<Idle>();

@@ -88,6 +88,8 @@ class Task {
   std::optional<CheckpointOrder> triggered_;
   /// The job is stopping, and does nothing that its last checkpoint would not cover.
   bool closed_ = false;
+  /// What a key group will likely take in the next snapshot, going by the last.
+  std::size_t group_bytes_ = 0;
 
   // At most one of these is under way: no input is taken in mid-firing.
   std::optional<BatchInWork> batch_;

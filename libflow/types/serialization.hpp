@@ -46,8 +46,9 @@ consteval bool is_serializable() {
 template <class T>
 concept Serializable = is_serializable<T>();
 
-template <Serializable T>
-void serialize(const T& value, Bytes& out) {
+/// `out` is `Bytes`, or anything else that has `append(data, size)`.
+template <Serializable T, class Out>
+void serialize(const T& value, Out& out) {
   if constexpr (FixedWidth<T>) {
     out.append(reinterpret_cast<const char*>(&value), sizeof value);
   } else if constexpr (std::same_as<T, Decimal>) {
@@ -56,7 +57,7 @@ void serialize(const T& value, Bytes& out) {
     serialize(static_cast<std::uint8_t>(value.scale()), out);
   } else if constexpr (std::same_as<T, std::string>) {
     serialize(std::uint64_t{value.size()}, out);
-    out += value;
+    out.append(value.data(), value.size());
   } else if constexpr (Optional<T>) {
     serialize(value.has_value(), out);
     if (value) serialize(*value, out);

@@ -10,6 +10,7 @@
 
 #include "libflow/runtime/operator.hpp"
 #include "libflow/state/key_map.hpp"
+#include "libflow/windows/cross_join.hpp"
 
 namespace flow {
 
@@ -52,8 +53,6 @@ class HashJoin {
   }
 
  private:
-  static constexpr std::size_t most_pairs_in_a_call = 1 << 12;
-
   struct Pair {
     std::size_t left;
     std::size_t right;

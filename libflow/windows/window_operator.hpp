@@ -64,7 +64,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   }
 
   Progress finish() override {
-    if (Base::finish() != Progress::done) return Progress::more;
+    if (Base::finish() != Progress::done || this->outputs_.deferring()) return Progress::more;
     for (const auto& [key, windows] : windows_)
       windows.for_each([this](const Pane& pane) { never_fired_ += pane.unfired; });
     if (never_fired_ > 0) {
@@ -177,26 +177,20 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     book_or_drop(pane, entry);
   }
 
-  void on_due(const Target& target, Timer due) {
-    const Entry entry = windows_.find(target.key);
-    Pane* pane = pane_of(target, entry);
-    if (pane == nullptr || !pane->timers.is_booked(due)) return;
-    pane->timers.unbook(due.domain);
-
-    const bool ends = due.domain == domain && !pane->complete && end_time(pane->window) <= due.time;
-    const Timing timing = ends ? Timing::on_time : timing_of(*pane);
-    pane->complete |= ends;
+  void on_due(Entry entry, Pane& pane, Timer due) {
+    const bool ends = due.domain == domain && !pane.complete && end_time(pane.window) <= due.time;
+    const Timing timing = ends ? Timing::on_time : timing_of(pane);
+    pane.complete |= ends;
     if constexpr (TakesTimers<Trigger>) {
-      if (pane->timers.erase(due) || ends) {
-        TriggerContext context = context_for(*pane);
-        act(pane->trigger.on_timer(ends ? Timer{pane->window.last(), domain} : due, context), timing, *pane,
-            entry->first);
+      if (pane.timers.erase(due) || ends) {
+        TriggerContext context = context_for(pane);
+        act(pane.trigger.on_timer(ends ? Timer{pane.window.last(), domain} : due, context), timing, pane, entry->first);
       }
     }
-    if (due.domain == domain && expires && expiry_time(pane->window) <= due.time) {
-      never_fired_ += entry->second.take(*pane).unfired;
+    if (due.domain == domain && expires && expiry_time(pane.window) <= due.time) {
+      never_fired_ += entry->second.take(pane).unfired;
     } else {
-      book_or_drop(*pane, entry);
+      book_or_drop(pane, entry);
     }
     if (entry->second.empty()) windows_.erase(entry);
   }
@@ -247,15 +241,10 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   void prefetch(const T& value) { prefetch_entry(windows_, std::invoke(key_of_, value)); }
 
   /// Null if the target's window is gone, even if its key has later ones.
-  Pane* pane_of(const Target& target, Entry entry) {
-    Pane* pane = entry == windows_.end() ? nullptr : entry->second.ending_from(target.inside + Duration(1));
+  static Pane* cell_of(const Target& target, Windows& windows) {
+    Pane* pane = windows.ending_from(target.inside + Duration(1));
     if (pane == nullptr) return nullptr;
     return (Assigner::merges ? pane->window.start : pane->window.last()) <= target.inside ? pane : nullptr;
-  }
-
-  Timers* timers_of(const Target& target) {
-    Pane* pane = pane_of(target, windows_.find(target.key));
-    return pane == nullptr ? nullptr : &pane->timers;
   }
 
   Assigner assigner_;

@@ -1,6 +1,7 @@
-// One window with very many keys, whose rows cannot leave.
+// Windows with very many rows, which cannot leave.
 
 #include <deque>
+#include <set>
 
 #include "libflow/plan/compile.hpp"
 #include "libflow/runtime/channels.hpp"
@@ -57,13 +58,13 @@ struct Downstream final : TaskLink {
   void send_downstream(ChannelEvent event) override { events.push_back(std::move(event)); }
   void send_upstream(Credit) override {}
   void report(TaskReport) override {}
-  void acknowledge(AcknowledgeCheckpoint, const std::string&) override { acknowledged = true; }
+  void acknowledge(AcknowledgeCheckpoint news, const std::string&) override { acknowledged = std::move(news.state); }
   std::function<void()> waker() override {
     return [] {};
   }
 
   std::deque<ChannelEvent> events;
-  bool acknowledged = false;
+  std::optional<TaskState> acknowledged;
 };
 
 TEST_CASE_METHOD(ManyKeys, "a barrier follows the last row of a large firing as soon as the sink takes the rows") {
@@ -101,6 +102,80 @@ TEST_CASE_METHOD(ManyKeys, "a barrier follows the last row of a large firing as 
   }
   CHECK(taken_before_barrier == keys);
   CHECK(downstream.acknowledged);
+}
+
+TEST_CASE_METHOD(Sandbox, "a restore that fires windows opens all its channels once it needs credit") {
+  // All rows take one channel. Its receiver gives no credit before the subtasks beyond it have all their inputs open.
+  const auto totals = sum_per_window(read_events(job, {})).parallelism(1);
+  totals.key_by(&Total::value).reduce([](const Total& total, const Total&) { return total; }).write(discard());
+  const auto program = compile(job, {.parallelism = 2, .batch_size = 100}, "run");
+  const TaskId window{{JobId{1}, 1}, VertexId{1}, 0};
+  const std::vector<ChannelId> inputs = input_channels(program->graph, window);
+
+  Downstream first;
+  Task saving(program, {window, program->graph, {}}, real_environment(), first);
+  BatchPtr batch = make_batch<Event>({});
+  for (std::int64_t key = 0; key < 5000; ++key) typed<Event>(*batch).push(at(1, std::to_string(key)), ms(1), Origin());
+  for (const ChannelId& in : inputs) saving.receive(Watermark{in, Timestamp::min()});
+  saving.receive(Records{inputs.front(), std::move(batch)});
+  for (const ChannelId& in : inputs) saving.receive(CheckpointBarrier{in, {CheckpointId{1}}});
+  while (saving.step()) continue;
+
+  // Another subtask had come further, so the windows fire while the states are put together.
+  TaskState ahead = first.acknowledged.value();
+  ahead.keyed = nullptr;
+  ahead.watermark = ms(10'000);
+  SubmitTask deployment{window, program->graph, {}};
+  deployment.restore = {.checkpoint = CheckpointId{1}, .states = {*first.acknowledged, ahead}};
+  Downstream second;
+  Task restoring(program, deployment, real_environment(), second);
+  while (restoring.step()) continue;
+
+  REQUIRE(restoring.backpressured());
+  std::set<ChannelId> opened;
+  for (const ChannelEvent& event : second.events) opened.insert(channel_of(event));
+  CHECK(opened.size() == output_channels(program->graph, window).size());
+}
+
+TEST_CASE_METHOD(Sandbox, "a join makes one key's pairs under credit, and all before the watermark that follows them") {
+  constexpr std::int64_t side = 300;
+  options = {.parallelism = 1, .batch_size = 100};
+  const TestSource<Event> left;
+  const TestSource<Event> right;
+  const auto keyed = [&](const auto& source) {
+    return job.read(source, by_time().source_watermarks()).key_by(&Event::key);
+  };
+  const auto lefts = keyed(left);
+  const auto both = lefts.connect(keyed(right));
+  std::int64_t made = 0;
+  const auto pair_up = [&made](const Event& one, const Event& other) {
+    ++made;
+    return at(0, "k", one.value * side + other.value);
+  };
+  const bool revised = GENERATE(false, true);
+  const TimedStream<Event> pairs =
+      revised ? both.window(tumbling(10s)).allowed_lateness(1s).join(pair_up) : both.window(sessions(5s)).join(pair_up);
+  const StallingSink<Event> sink;
+  pairs.write(sink);
+  seen.watch(sum_per_window(pairs));
+
+  for (std::int64_t value = 0; value < side; ++value) {
+    left.push(at(1, "k", value));
+    right.push(at(1, "k", value));
+  }
+  const bool by_watermark = GENERATE(false, true);
+  for (const auto& source : {left, right}) by_watermark ? source.push_watermark(ms(60'000)) : source.close();
+  TestRun run = start();
+  run.advance(1s);
+  CHECK(made > 0);
+  CHECK(made < most_rows_ahead);
+
+  sink.allow_all();
+  left.close();
+  right.close();
+  run.finish();
+  CHECK(made == side * side);
+  CHECK(seen.rows() == Lines{"k [0,10) " + std::to_string(made * (made - 1) / 2)});
 }
 
 }  // namespace
