@@ -42,6 +42,9 @@ Cluster::Cluster(const Setup& setup, Dice& dice, FileSystem& real_files, Hooks h
       hooks_(std::move(hooks)),
       scheduler_(dice, setup.costs,
                  {.on_wire = std::bind_front(&Cluster::pass_over_wire, this), .on_arrival = hooks_.on_message}) {
+  for (const flow::Node& node : setup.programs.front()->nodes) {
+    if (node.committed_rows && node.sink->folder) disk_.add_output(*node.sink->folder);
+  }
   const auto network = std::make_shared<SimulatedNetwork>(scheduler_);
   for (NodeId node = 0; node <= user_node(); ++node) {
     auto files = std::make_unique<Mount>(disk_, real_files, node, std::bind_front(&Cluster::disk_works, this, node));

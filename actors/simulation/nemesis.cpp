@@ -33,6 +33,9 @@ void Nemesis::plan_random_faults(const Setup& setup) {
     traps_.push_back(
         {pick_progress(setup), step, dice_.between(0, 4), std::bind_front(&Nemesis::crash_at, this, step)});
   }
+  // Only a sink with a model takes this step.
+  traps_.push_back({pick_progress(setup), steps::outside, dice_.between(0, 15),
+                    std::bind_front(&Nemesis::crash_at, this, steps::outside)});
   if (dice_.one_in(2)) {
     traps_.push_back({pick_progress(setup), dice_.pick(steps::of_messages), dice_.between(0, 4),
                       [this, &setup](NodeId, NodeId) { make_zombie(setup.checkpoint_interval); }});

@@ -85,7 +85,9 @@ class Trial {
 
 Outcome run_trial(const Job& job, const Setup& setup, const Ordeal& ordeal, Dice& dice, FileSystem& real_files,
                   SimulationReport& tally) {
-  return Trial(job, setup, dice, real_files, tally).run(ordeal);
+  Setup own = setup;
+  renew_models(own.programs);
+  return Trial(job, own, dice, real_files, tally).run(ordeal);
 }
 
 }  // namespace flow

@@ -27,6 +27,8 @@ inline constexpr ProtocolStep deploy = "restore: deployment";
 inline constexpr ProtocolStep start = "restore: start";
 inline constexpr std::array of_messages{trigger, barrier, acknowledge, complete, deploy, start};
 
+inline constexpr ProtocolStep outside = "output: call to an outside system";
+
 // In the order of `DiskCall`.
 inline constexpr std::array<ProtocolStep, 7> of_state{
     "checkpoint: read",   "checkpoint: create", "checkpoint: write",      "checkpoint: sync",

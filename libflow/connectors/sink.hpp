@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "libflow/connectors/sink_model.hpp"
 #include "libflow/runtime/operator_context.hpp"
 #include "libflow/runtime/typed_batch.hpp"
 #include "messages/checkpoint.hpp"
@@ -32,6 +33,7 @@ struct SinkTraits {
   bool single = false;
   /// If it writes files: their folder.
   std::optional<std::string> folder = {};
+  /// A sink that commits in two phases cannot be `fleeting`.
   OutputLife life = OutputLife::fleeting;
 };
 
@@ -74,6 +76,8 @@ class Sink {
   virtual SinkTraits traits() const = 0;
   /// Every sink is opened before the job reads its first record.
   virtual std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const = 0;
+  /// Called anew for each simulated run.
+  virtual SinkModel<T> model() const { return {}; }
 };
 
 }  // namespace flow

@@ -7,12 +7,18 @@ constexpr Duration retry_interval(10);
 
 }  // namespace
 
-SinkOperatorBase::SinkOperatorBase(const OperatorSetup& setup, std::unique_ptr<AnySinkWriter> writer)
-    : Operator(setup), writer_(std::move(writer)) {}
+SinkOperatorBase::SinkOperatorBase(const OperatorSetup& setup, std::unique_ptr<AnySinkWriter> writer, OutputLife life)
+    : Operator(setup), writer_(std::move(writer)), life_(life) {}
 
 void SinkOperatorBase::save(const CheckpointOrder& checkpoint, Snapshot& snapshot) {
   if (Bytes prepared = writer_->prepare(checkpoint); !prepared.empty()) prepared_[checkpoint.id] = std::move(prepared);
-  if (!prepared_.empty()) snapshot.own = to_bytes(prepared_);
+  if (prepared_.empty()) return;
+  if (life_ == OutputLife::fleeting) {
+    throw Error(
+        "it commits in two phases, but does not say that its output lasts, so a killed job would start over and "
+        "commit it again\n  Set .life = flow::OutputLife::durable in its traits.");
+  }
+  snapshot.own = to_bytes(prepared_);
 }
 
 void SinkOperatorBase::restore(std::span<const TaskState> states) {

@@ -20,7 +20,7 @@ class SinkOperatorBase : public Operator {
   void commit(CheckpointId checkpoint) override;
 
  protected:
-  SinkOperatorBase(const OperatorSetup& setup, std::unique_ptr<AnySinkWriter> writer);
+  SinkOperatorBase(const OperatorSetup& setup, std::unique_ptr<AnySinkWriter> writer, OutputLife life);
 
   /// Moves the input past the records that the writer took.
   Progress account(Input& input, std::size_t taken);
@@ -28,6 +28,7 @@ class SinkOperatorBase : public Operator {
   std::unique_ptr<AnySinkWriter> writer_;
 
  private:
+  OutputLife life_;
   std::map<CheckpointId, Bytes> prepared_;
 };
 
@@ -35,7 +36,7 @@ template <class T>
 class SinkOperator final : public SinkOperatorBase {
  public:
   SinkOperator(const OperatorSetup& setup, const std::shared_ptr<const Sink<T>>& sink)
-      : SinkOperatorBase(setup, sink->open(setup.context)) {}
+      : SinkOperatorBase(setup, sink->open(setup.context), sink->traits().life) {}
 
   Progress process(Input& input) override {
     const auto records = typed<T>(input.batch).records().subspan(input.position, input.limit - input.position);
@@ -44,12 +45,24 @@ class SinkOperator final : public SinkOperatorBase {
 };
 
 template <class T>
+Node sink_node(const std::shared_ptr<const Sink<T>>& sink);
+
+template <class T>
+Node simulated_sink_node(const std::shared_ptr<const Sink<T>>& sink, const std::string& folder) {
+  SinkModel<T> model = sink->model();
+  if (!model.committed_rows) return sink_node<T>(stand_in_for(*sink, folder));
+  Node node = sink_node<T>(model.sink ? model.sink : sink);
+  node.committed_rows = std::move(model.committed_rows);
+  return node;
+}
+
+template <class T>
 Node sink_node(const std::shared_ptr<const Sink<T>>& sink) {
   const SinkTraits traits = sink->traits();
   return {.kind = traits.name,
           .make_operator = operator_factory<SinkOperator<T>>(sink),
           .sink = traits,
-          .stand_in = [sink](const std::string& folder) { return sink_node<T>(stand_in_for(*sink, folder)); },
+          .stand_in = [sink](const std::string& folder) { return simulated_sink_node(sink, folder); },
           .single = traits.single};
 }
 

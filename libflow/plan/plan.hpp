@@ -72,8 +72,10 @@ struct Node {
   std::shared_ptr<const AnySource> source = {};
   std::optional<std::string> alignment_group = {};
   std::optional<SinkTraits> sink = {};
-  /// For a sink: what writes its records to the given folder in a simulation.
+  /// For a sink: a new model of it for a simulation, or else a file sink that writes to the given folder.
   std::function<Node(const std::string&)> stand_in = {};
+  /// Only a model has this.
+  RowReader committed_rows = {};
   /// One subtask must see all records.
   bool single = false;
   std::optional<std::string> name = {};

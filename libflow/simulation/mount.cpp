@@ -7,8 +7,6 @@
 namespace flow {
 namespace {
 
-bool may_be_real(const std::string& path) { return !path.starts_with(simulated_root); }
-
 [[noreturn]] void fail(const std::string& path) { throw Outage("cannot use " + path + ": Input/output error"); }
 
 }  // namespace
@@ -114,6 +112,14 @@ void Mount::sync_folder(const std::string& path) {
 std::unique_ptr<FileLock> Mount::try_lock(const std::string& folder) {
   attempt(DiskCall::read, folder);
   return disk_.try_lock(folder);
+}
+
+void Mount::reach_outside() const {
+  if (!works_(DiskCall::outside, {})) throw Outage("the outside system does not answer");
+}
+
+bool Mount::may_be_real(const std::string& path) const {
+  return !path.starts_with(simulated_root) && !disk_.is_output(path);
 }
 
 void Mount::attempt(DiskCall call, const std::string& path) const {

@@ -7,7 +7,7 @@
 
 namespace flow {
 
-enum class DiskCall : std::uint8_t { read, create, append, sync, rename, remove, sync_folder };
+enum class DiskCall : std::uint8_t { read, create, append, sync, rename, remove, sync_folder, outside };
 
 /// One node's files: the shared `SimulatedDisk`, laid over real files that are only ever read.
 class Mount final : public FileSystem {
@@ -29,10 +29,14 @@ class Mount final : public FileSystem {
   void sync_folder(const std::string& path) override;
   std::unique_ptr<FileLock> try_lock(const std::string& folder) override;
 
+  /// A call to the model of an outside system fails just when one to the disk would.
+  void reach_outside() const;
+
  private:
   class OpenFile;
   class RealFile;
 
+  bool may_be_real(const std::string& path) const;
   void attempt(DiskCall call, const std::string& path) const;
 
   SimulatedDisk& disk_;

@@ -1,5 +1,6 @@
 #include "libflow/simulation/simulated_disk.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "libflow/error.hpp"
@@ -66,6 +67,13 @@ std::vector<FileInfo> SimulatedDisk::list(const std::string& folder) const {
 SimulatedDisk::FilePtr SimulatedDisk::file(const std::string& path) const {
   const auto entry = entries_.find(key_of(path));
   return entry == entries_.end() ? nullptr : entry->second;
+}
+
+void SimulatedDisk::add_output(const std::string& folder) { outputs_.push_back(as_prefix(key_of(folder))); }
+
+bool SimulatedDisk::is_output(const std::string& path) const {
+  return std::ranges::any_of(outputs_,
+                             [&](const std::string& folder) { return as_prefix(key_of(path)).starts_with(folder); });
 }
 
 SimulatedDisk::FilePtr SimulatedDisk::create(const std::string& path, NodeId writer) {

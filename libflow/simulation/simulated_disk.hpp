@@ -39,6 +39,10 @@ class SimulatedDisk {
   /// Throws an `Error` if there is no such folder.
   void require_folder(const std::string& path) const;
 
+  /// What a real run has left in a sink's folder is no part of a simulation.
+  void add_output(const std::string& folder);
+  bool is_output(const std::string& path) const;
+
   FilePtr create(const std::string& path, NodeId writer);
   void create_folder(const std::string& path);
   void rename(const std::string& from, const std::string& to);
@@ -69,6 +73,7 @@ class SimulatedDisk {
   /// Oldest first.
   std::vector<Move> unsynced_;
   std::set<std::string> locked_;
+  std::vector<std::string> outputs_;
 };
 
 }  // namespace flow

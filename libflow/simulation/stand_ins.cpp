@@ -1,7 +1,6 @@
 #include "libflow/simulation/stand_ins.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/core.h>
 
@@ -24,13 +23,6 @@ void require_simulable(const Node& node) {
   }
 }
 
-void append_lines(FileSystem& files, const FileInfo& file, std::vector<std::string>& lines) {
-  std::string text(file.size, '\0');
-  files.open(file.path)->read_at(0, text);
-  if (text.ends_with('\n')) text.pop_back();
-  for (const auto line : std::views::split(text, '\n')) lines.emplace_back(line.begin(), line.end());
-}
-
 }  // namespace
 
 Job with_stand_ins(const Job& job) {
@@ -42,6 +34,7 @@ Job with_stand_ins(const Job& job) {
       Node stand_in = node.stand_in(fmt::format("{}output/{}", simulated_root, plan.nodes().size()));
       node.make_operator = std::move(stand_in.make_operator);
       node.sink = std::move(stand_in.sink);
+      node.committed_rows = std::move(stand_in.committed_rows);
     }
     plan.add(std::move(node));
   }
@@ -57,12 +50,26 @@ std::shared_ptr<const Program> compile_for_simulation(const Job& job, Options op
   return program;
 }
 
+void renew_models(std::vector<std::shared_ptr<const Program>>& programs) {
+  for (std::size_t index = 0; index < programs.front()->nodes.size(); ++index) {
+    if (!programs.front()->nodes[index].committed_rows) continue;
+    const Node model = programs.front()->nodes[index].stand_in({});
+    for (auto& program : programs) {
+      auto renewed = std::make_shared<Program>(*program);
+      renewed->nodes[index].make_operator = model.make_operator;
+      renewed->nodes[index].committed_rows = model.committed_rows;
+      program = std::move(renewed);
+    }
+  }
+}
+
 std::vector<std::string> substitutions(const Job& job) {
   std::vector<std::string> notes;
   const auto named = compile(job, {.parallelism = 1}, {});
   for (const Node& node : named->nodes) {
-    if (!node.sink || node.sink->name == "write") continue;
-    notes.push_back(fmt::format("\"{}\" is replaced by a file sink, so the sink itself is not tested", *node.name));
+    if (!node.sink || node.sink->name == "write" || node.stand_in({}).committed_rows) continue;
+    notes.push_back(fmt::format("\"{}\" is replaced by a file sink, so the sink itself is not tested{}", *node.name,
+                                node.sink->life == OutputLife::durable ? ". To test it, override Sink::model()" : ""));
   }
   return notes;
 }
@@ -72,10 +79,7 @@ CommittedOutput read_committed_output(const Program& program, FileSystem& files)
   for (const Node& node : program.nodes) {
     if (!node.sink) continue;
     std::vector<std::string>& rows = output[*node.name];
-    if (!files.find(node.sink->destination)) continue;
-    for (const FileInfo& file : files.list(node.sink->destination)) {
-      if (file.path[file.path.rfind('/') + 1] != '.') append_lines(files, file, rows);
-    }
+    rows = node.committed_rows ? node.committed_rows(files) : lines_in(node.sink->destination)(files);
     std::ranges::sort(rows);
   }
   return output;

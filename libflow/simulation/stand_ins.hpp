@@ -1,6 +1,7 @@
 #pragma once
 
-// A simulated job must touch nothing real, so each of its sinks becomes a file sink on the simulated disk.
+// A simulated job must touch nothing real, so each of its sinks becomes its model, or a file sink on the simulated
+// disk.
 
 #include <memory>
 #include <string>
@@ -18,7 +19,10 @@ Job with_stand_ins(const Job& job);
 /// `job` comes from `with_stand_ins`. The programs of one job share their state and their output.
 std::shared_ptr<const Program> compile_for_simulation(const Job& job, Options options);
 
-/// A note on each sink that does not write files in a real run.
+/// Gives the programs of one run new models of their outside systems, which they share.
+void renew_models(std::vector<std::shared_ptr<const Program>>& programs);
+
+/// A note on each sink that is not itself tested.
 std::vector<std::string> substitutions(const Job& job);
 
 /// `program` comes from `compile_for_simulation`.
