@@ -76,6 +76,7 @@ bool Cluster::suffer(const Incident& incident) {
     case Mishap::worker_crash: return crash_worker(node);
     case Mishap::power_cut: return cut_power(lasts);
     case Mishap::stalled_subtask: return stall_a_subtask(node, lasts);
+    case Mishap::savepoint: return hooks_.on_savepoint(lasts);
     case Mishap::partition: scheduler_.partition(node, peer, lasts); break;
     case Mishap::delay: scheduler_.slow_down(node, peer, lasts); break;
     case Mishap::broken_connection: scheduler_.break_connection(node, peer); break;

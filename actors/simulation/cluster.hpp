@@ -22,6 +22,8 @@ class Cluster final : public Clock {
     std::function<void(const Scheduler::Content&, NodeId from, NodeId to)> on_message;
     std::function<void(DiskCall, const std::string& path, NodeId)> on_disk_call;
     std::function<void(Time downtime)> on_power_cut;
+    /// Returns whether there is a job to stop.
+    std::function<bool(Time downtime)> on_savepoint;
   };
 
   static constexpr const char* job_manager_address = "jobmanager";

@@ -33,6 +33,12 @@ void Nemesis::plan_random_faults(const Setup& setup) {
     traps_.push_back(
         {pick_progress(setup), step, dice_.between(0, 4), std::bind_front(&Nemesis::crash_at, this, step)});
   }
+  if (dice_.one_in(2)) {
+    traps_.push_back({pick_progress(setup), steps::trigger, 0, [this, &setup](NodeId, NodeId) {
+                        cluster_.scheduler().after(dice_.up_to(setup.checkpoint_interval),
+                                                   [this] { strike_with(Mishap::savepoint); });
+                      }});
+  }
   // Only a sink with a model takes this step.
   traps_.push_back({pick_progress(setup), steps::outside, dice_.between(0, 15),
                     std::bind_front(&Nemesis::crash_at, this, steps::outside)});
@@ -123,8 +129,9 @@ Incident Nemesis::pick_incident(Mishap mishap, NodeId node) {
   return {.mishap = mishap, .node = node, .peer = (node + dice_.between(1U, nodes - 1)) % nodes, .lasts = lasts};
 }
 
-void Nemesis::strike_at_random() {
-  const Mishap mishap = dice_.pick(mishaps);
+void Nemesis::strike_at_random() { strike_with(dice_.pick(mishaps)); }
+
+void Nemesis::strike_with(Mishap mishap) {
   const bool needs_subtasks = mishap == Mishap::worker_crash || mishap == Mishap::stalled_subtask;
   const Incident incident = pick_incident(mishap, dice_.between(needs_subtasks ? 1U : 0U, cluster_.task_managers()));
   strike(incident);

@@ -43,6 +43,7 @@ class Nemesis {
   void make_zombie(Cluster::Time checkpoint_interval);
   Incident pick_incident(Mishap mishap, NodeId node);
   void strike_at_random();
+  void strike_with(Mishap mishap);
   bool strike(const Incident& incident);
   void perhaps_strike_again(const Incident& incident);
 

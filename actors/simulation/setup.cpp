@@ -28,6 +28,16 @@ NodeId task_managers_in(const std::vector<Incident>& script) {
   return count;
 }
 
+/// Submissions take turns with these.
+std::vector<std::uint32_t> pick_parallelisms(const SimulationOptions& simulation, NodeId task_managers, Dice& dice) {
+  if (simulation.options.parallelism != 0) return {simulation.options.parallelism};
+  if (std::ranges::count(simulation.script, Mishap::savepoint, &Incident::mishap) > 0)
+    return {task_managers, task_managers + 1};
+  if (!simulation.script.empty()) return {task_managers};
+  const std::uint32_t first = dice.between(0U, highest_parallelism - 1);
+  return {1 + first, 1 + (first + dice.between(1U, highest_parallelism - 1)) % highest_parallelism};
+}
+
 /// Spare slots let a job restart elsewhere while a node that was given up still runs.
 std::vector<std::uint32_t> deal_slots(std::uint32_t needed, NodeId task_managers, Dice& dice) {
   const std::uint32_t total = std::max(needed, task_managers) + dice.between(0U, 2U) * needed;
@@ -58,9 +68,8 @@ Setup random_setup(const Job& job, const SimulationOptions& simulation, const Wo
   Options options = simulation.options;
   const std::uint64_t batch = std::clamp<std::uint64_t>(workload.records / dice.scale(64, 255), 1, largest_batch);
   if (options.batch_size == 0) options.batch_size = dice.one_in(20) && !scripted ? largest_batch : batch;
-  const std::uint32_t fixed = options.parallelism == 0 && scripted ? task_managers : options.parallelism;
-  for (int submission = 0; submission < 2; ++submission) {
-    options.parallelism = fixed != 0 ? fixed : dice.between(1U, highest_parallelism);
+  for (const std::uint32_t parallelism : pick_parallelisms(simulation, task_managers, dice)) {
+    options.parallelism = parallelism;
     setup.programs.push_back(compile_for_simulation(job, options));
   }
   // In a script every TaskManager has work, so that each incident matters.

@@ -38,7 +38,7 @@ std::optional<ProtocolStep> Witness::see(const caf::type_erased_tuple& message) 
 std::optional<ProtocolStep> Witness::step_of(DiskCall call, const std::string& path) {
   if (call == DiskCall::outside) return steps::outside;
   if (call == DiskCall::read && !path.starts_with(simulated_root)) return std::nullopt;
-  const bool state = path.find("/checkpoints") != std::string::npos;
+  const bool state = path.find("/checkpoints") != std::string::npos || path.find("/savepoints") != std::string::npos;
   return (state ? steps::of_state : steps::of_output).at(static_cast<std::size_t>(call));
 }
 

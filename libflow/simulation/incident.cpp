@@ -14,7 +14,7 @@ struct Words {
 };
 
 /// In the order of `Mishap`.
-constexpr std::array<Words, 10> words{{
+constexpr std::array<Words, 11> words{{
     {"TaskManager crash", "{0} is killed, and stays away for {2}"},
     {"TaskManager crash", "{0} loses power for {2}"},
     {"worker crash", "the subtasks of {0} are killed"},
@@ -25,6 +25,7 @@ constexpr std::array<Words, 10> words{{
     {"stalled subtask", "a subtask of {0} stalls for {2}"},
     {"frozen node", "{0} freezes for {2}"},
     {"disk error", "the disk fails {0} for {2}"},
+    {"stop with a savepoint", "the user stops the job for {2}"},
 }};
 
 const Words& words_for(Mishap mishap) { return words.at(static_cast<std::size_t>(mishap)); }

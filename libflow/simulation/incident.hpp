@@ -32,6 +32,8 @@ enum class Mishap : std::uint8_t {
   frozen_node,
   /// The node's reads and writes fail.
   disk_error,
+  /// The user stops the job with a savepoint, and later starts it from there at another parallelism.
+  savepoint,
 };
 
 /// One fault at one place.

@@ -37,7 +37,7 @@ TEST_CASE("every kind of fault fires, and crashes hit every step") {
   const SimulationReport report = simulate(windowed_job(), {.seeds = 200});
   INFO(report.timeline << to_string(report));
   CHECK(report.passed());
-  CHECK(report.faults.size() == 11);
+  CHECK(report.faults.size() == 12);
   CHECK(report.aimed_crashes.size() == 20);
 }
 
@@ -51,6 +51,14 @@ TEST_CASE("a script plays its incidents at their times, and no others") {
   CHECK_THAT(report.timeline, mentions("6.000000 s  FAULT TaskManager 1 is cut off from JobManager for 10.000000 s"));
   CHECK(report.faults.size() == 2);
   CHECK_THAT(report.timeline, mentions("attempt 2 is deployed"));
+}
+
+TEST_CASE("a job that is stopped with a savepoint goes on at another parallelism") {
+  const SimulationReport report = simulate(windowed_job(), {.script = {{.at = 1s, .mishap = Mishap::savepoint}}});
+  INFO(report.timeline << to_string(report));
+  CHECK(report.passed());
+  CHECK_THAT(report.timeline, mentions("has stopped with a savepoint") && mentions("submitted at parallelism 3"));
+  CHECK(report.seeds_restored_in_mid_input == 1);
 }
 
 TEST_CASE("a connection that breaks between two TaskManagers restarts the job") {
