@@ -43,6 +43,10 @@ foreach(folder IN ITEMS actors libflow messages)
   endforeach()
 endforeach()
 
+# These jobs run for many seeds, so their code is what takes the time.
+set_source_files_properties(actors/simulation/every_operator_test.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
 list(FILTER scripts EXCLUDE REGEX "^conformance/")
 foreach(script IN LISTS scripts)
