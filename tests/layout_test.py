@@ -11,6 +11,11 @@ ACTOR_INTERFACES = "messages/actor_interfaces.hpp"
 THREAD_HEADERS = {"thread", "future", "condition_variable", "execution", "pthread.h", "threads.h"}
 
 
+def public_header(name):
+    (path,) = ROOT.glob(f"*/include/{name}")
+    return str(path.relative_to(ROOT))
+
+
 def includes(layer):
     """Each file of the layer with each header that it names, as paths from the root."""
     found = []
@@ -19,7 +24,7 @@ def includes(layer):
             if header.startswith("."):
                 header = os.path.relpath(path.parent / header, ROOT)
             elif header.startswith("flow/"):
-                header = "libflow/include/" + header
+                header = public_header(header)
             found.append((str(path.relative_to(ROOT)), header))
     return found
 
@@ -42,12 +47,15 @@ class Layout(unittest.TestCase):
         self.assert_never_includes("libflow", brings_caf)
         self.assert_never_includes("messages", brings_caf)
 
+    def test_a_public_header_belongs_to_the_layer_that_holds_it(self):
+        self.assertIn(("examples/actor_topology.cpp", "actors/include/flow/actors.hpp"), includes("examples"))
+
     def test_the_library_starts_no_threads(self):
         self.assert_never_includes("libflow", lambda path, header: header in THREAD_HEADERS)
 
     def test_the_examples_use_only_the_public_headers(self):
         def is_private(path, header):
-            return header.split("/")[0] in LAYERS[1:] and not header.startswith("libflow/include/")
+            return header.split("/")[0] in LAYERS[1:] and "/include/flow/" not in header
 
         self.assert_never_includes("examples", is_private)
 

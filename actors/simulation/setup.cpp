@@ -66,7 +66,10 @@ Setup random_setup(const Job& job, const SimulationOptions& simulation, const Wo
   Setup setup;
 
   Options options = simulation.options;
-  const std::uint64_t batch = std::clamp<std::uint64_t>(workload.records / dice.scale(64, 255), 1, largest_batch);
+  // A script's incidents do not wait for progress, so its checkpoints must come early and be quick.
+  const std::uint64_t density = scripted ? 4 : 1;
+  const std::uint64_t batch =
+      std::clamp<std::uint64_t>(workload.records / dice.scale(64, 255) / density, 1, largest_batch);
   if (options.batch_size == 0) options.batch_size = dice.one_in(20) && !scripted ? largest_batch : batch;
   for (const std::uint32_t parallelism : pick_parallelisms(simulation, task_managers, dice)) {
     options.parallelism = parallelism;
@@ -80,7 +83,7 @@ Setup random_setup(const Job& job, const SimulationOptions& simulation, const Wo
   setup.costs = {work * slowdown, dice.scale(work / 2000, work / 100), dice.scale(work / 100, work / 4)};
   const auto batches = static_cast<std::int64_t>(workload.records / options.batch_size);
   const auto duration = std::max(workload.duration, setup.costs.work * batches / batches_per_unit_of_work);
-  setup.checkpoints = dice.between(6U, 12U);
+  setup.checkpoints = density * dice.between(6U, 12U);
   setup.checkpoint_interval = std::chrono::ceil<Duration>(duration / static_cast<std::int64_t>(setup.checkpoints));
   return setup;
 }

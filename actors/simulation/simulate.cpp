@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "actors/simulation/trial.hpp"
@@ -71,7 +73,8 @@ class Simulation {
       const Setup setup = random_setup(job_, options_, reference_.workload, dice, slowdown);
       const auto duration = run_uncounted(setup, {}, dice).workload.duration;
       if (duration >= wanted) return slowdown;
-      slowdown *= wanted / duration + 1;
+      slowdown =
+          std::llround(1.1 * static_cast<double>(slowdown) * (std::chrono::duration<double>(wanted) / duration)) + 1;
     }
   }
 

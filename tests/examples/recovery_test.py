@@ -175,6 +175,42 @@ class Recovery(unittest.TestCase):
         self.run_to_end()
         self.assert_output_is_undisturbed()
 
+    def mount_small_disk(self, name, size):
+        path = self.folder / name
+        path.mkdir()
+        mounted = subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", path], capture_output=True)
+        if mounted.returncode != 0:
+            self.skipTest("a full disk needs the right to mount a tmpfs")
+        self.addCleanup(subprocess.run, ["umount", path], check=True)
+        return path
+
+    def assert_resumes_once_there_is_room(self, disk):
+        self.assertRegex(self.run_to_end(code=1), rf"{disk.name}/\S+: No space left on device")
+        subprocess.run(["mount", "-o", "remount,size=64m", disk], check=True)
+        self.assertIn("resuming from", self.run_to_end("-p", "3"))
+        self.assert_output_is_undisturbed()
+
+    def fill(self, disk, room):
+        (disk / ".ballast").write_bytes(bytes(shutil.disk_usage(disk).free - room))
+
+    def test_a_full_output_disk_is_named_and_the_same_command_resumes(self):
+        disk = self.mount_small_disk("out", "8m")
+        self.kill_after_a_checkpoint()
+        self.fill(disk, room=8192)
+        self.assert_resumes_once_there_is_room(disk)
+
+    def test_a_full_state_disk_is_named_and_the_same_command_resumes(self):
+        disk = self.mount_small_disk(".flow", "8m")
+        self.kill_after_a_checkpoint()
+        self.fill(disk, room=0)
+        self.assert_resumes_once_there_is_room(disk)
+
+    def test_inspect_tells_how_far_a_savepoint_has_read(self):
+        listing = subprocess.run([PROGRAMS / "flow", "inspect", self.stop(signal.SIGINT)], cwd=self.folder,
+                                 check=True, capture_output=True, text=True).stdout
+        self.assertRegex(listing, r"splits +1, of which 0 ended\n +read +[1-9]")
+        self.assertEqual(listing.count("splits"), 1)
+
     def test_another_executable_resumes_only_when_told_to(self):
         self.kill_after_a_checkpoint()
         self.program = pathlib.Path(shutil.copy(self.program, self.folder))
@@ -201,4 +237,4 @@ class Recovery(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(verbosity=2)

@@ -4,3 +4,6 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 target_compile_features(limit PRIVATE cxx_std_20)
 target_compile_options(limit PRIVATE -O3 -march=native)
 target_link_libraries(limit PRIVATE Boost::headers simdjson::simdjson)
+
+add_executable(actor-rates EXCLUDE_FROM_ALL actor_rates.cpp)
+target_link_libraries(actor-rates PRIVATE flow::flow fmt::fmt)

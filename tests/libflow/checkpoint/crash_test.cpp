@@ -70,21 +70,6 @@ struct Counting : Machine {
   std::optional<Stream<std::string>> rows;
 };
 
-/// Has the disk fail from its `nth` operation on. Returns whether `life` came that far.
-bool dies_at(Machine& machine, int nth, const std::function<void()>& life) {
-  int operations = 0;
-  machine.failing.before = [&](std::string_view, const std::string&) {
-    if (++operations >= nth) throw Error("the process is dead");
-  };
-  try {
-    life();
-  } catch (const Error& error) {
-    CHECK_THAT(error.what(), mentions("the process is dead"));
-  }
-  machine.failing.before = {};
-  return operations >= nth;
-}
-
 /// A run that died while it cleared its checkpoints had finished, so that there is nothing to resume.
 void resume_unless_finished(Counting& counting, std::uint32_t parallelism) {
   if (counting.has_file(".flow", "/_metadata") || !counting.has_each_row_once()) counting.run_to_end(parallelism);

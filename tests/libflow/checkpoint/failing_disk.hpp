@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "tests/support/catch.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace flow::test {
@@ -86,5 +87,20 @@ struct Machine : Sandbox {
 
   FailingDisk failing{disk};
 };
+
+/// Has the disk fail from its `nth` operation on. Returns whether `life` came that far.
+inline bool dies_at(Machine& machine, int nth, const std::function<void()>& life) {
+  int operations = 0;
+  machine.failing.before = [&](std::string_view, const std::string&) {
+    if (++operations >= nth) throw Error("the process is dead");
+  };
+  try {
+    life();
+  } catch (const Error& error) {
+    CHECK_THAT(error.what(), mentions("the process is dead"));
+  }
+  machine.failing.before = {};
+  return operations >= nth;
+}
 
 }  // namespace flow::test

@@ -14,6 +14,8 @@ namespace bench {
 struct Checksum {
   std::atomic<std::uint64_t> rows = 0;
   std::atomic<std::uint64_t> sum = 0;
+  /// The last one that the rows were prepared for.
+  std::atomic<flow::CheckpointId> checkpoint{};
 };
 
 template <class... Field>
@@ -52,7 +54,10 @@ class ChecksumSink final : public flow::Sink<T> {
       return records.size();
     }
 
-    flow::Bytes prepare(const flow::CheckpointOrder&) override { return flow::to_bytes(std::exchange(part_, {})); }
+    flow::Bytes prepare(const flow::CheckpointOrder& checkpoint) override {
+      sink_.checksum_.checkpoint = checkpoint.id;
+      return flow::to_bytes(std::exchange(part_, {}));
+    }
 
     void commit(const flow::Bytes& prepared) override {
       const auto [rows, sum] = flow::from_bytes<Part>(prepared);

@@ -46,6 +46,7 @@ void print_result(const std::string& workload, const flow::Summary& summary, con
              "\n",
              workload, events, seconds, static_cast<double>(events) / seconds, checksum.rows.load(),
              checksum.sum.load(), usage.ru_maxrss / 1024);
+  fmt::print(stderr, "last checkpoint: {}\n", static_cast<std::uint64_t>(checksum.checkpoint.load()));
 }
 
 }  // namespace
