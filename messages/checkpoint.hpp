@@ -57,8 +57,10 @@ BOOST_DESCRIBE_STRUCT(TaskState, (),
 struct OperatorState {
   std::string name;
   std::vector<TaskState> subtasks;
+  /// If so, each subtask's own state is a ledger of splits.
+  bool source = false;
 };
-BOOST_DESCRIBE_STRUCT(OperatorState, (), (name, subtasks))
+BOOST_DESCRIBE_STRUCT(OperatorState, (), (name, subtasks, source))
 
 struct Checkpoint {
   CheckpointId id{};

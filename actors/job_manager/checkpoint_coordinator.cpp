@@ -60,7 +60,8 @@ CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Timestamp now, boo
   unacknowledged_.clear();
   for (std::uint32_t index = 0; index < graph_.vertices.size(); ++index) {
     const JobVertex& vertex = graph_.vertices[index];
-    pending_->operators.push_back({vertex.name, std::vector<TaskState>(vertex.parallelism)});
+    pending_->operators.push_back(
+        {vertex.name, std::vector<TaskState>(vertex.parallelism), vertex.kind == VertexKind::source});
     for (std::uint32_t subtask = 0; subtask < vertex.parallelism; ++subtask)
       unacknowledged_.insert({attempt, VertexId{index}, subtask});
   }

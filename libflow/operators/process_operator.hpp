@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "libflow/operators/collector.hpp"
 #include "libflow/operators/timed_operator.hpp"
@@ -65,12 +66,19 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
     cells_.reserve(this->expected_entries(states));
   }
 
+  /// Reads a stretch of entries before it places any, so that their waits for memory overlap.
   void restore_entry(Deserializer& entries) override {
-    const auto entry = cells_.try_emplace(entries.read<Key>(), Cell{initial_}).first;
+    constexpr std::size_t stretch = 64;
     latest_record_ = std::max(latest_record_, this->clocks_.watermark);
-    entries.read_into(entry->second.state);
-    entry->second.timers.set_all(entries.read<TimerList>());
-    book_or_drop(entry);
+    std::vector<std::pair<Key, Cell>> read;
+    read.reserve(stretch);
+    while (read.size() < stretch && !entries.at_end()) {
+      Cell& cell = read.emplace_back(entries.read<Key>(), Cell{initial_}).second;
+      entries.read_into(cell.state);
+      cell.timers.set_all(entries.read<TimerList>());
+    }
+    for (const auto& [key, cell] : read) prefetch_entry(cells_, key);
+    for (auto& [key, cell] : read) book_or_drop(cells_.try_emplace(std::move(key), std::move(cell)).first);
   }
 
  private:

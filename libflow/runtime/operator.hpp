@@ -78,7 +78,7 @@ class Operator {
   /// Called before anything else, with the states of all the operator's earlier subtasks, or none. Of a source or a
   /// sink, only the first subtask gets them.
   virtual void restore(std::span<const TaskState> /*states*/) {}
-  /// Reads back one entry that `save` added.
+  /// Reads back one or more of the entries that `save` added.
   virtual void restore_entry(Deserializer& /*entries*/) {}
   /// That checkpoint is complete.
   virtual void commit(CheckpointId /*checkpoint*/) {}

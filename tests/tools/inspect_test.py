@@ -22,7 +22,7 @@ class Inspect(unittest.TestCase):
         self.assertIn("checkpoint 1 of job, taken at 2030-01-01 00:00:00 UTC", result.stdout)
         self.assertIn('"window": windows of 20s that end every 10s', result.stdout)
         self.assertIn("entries    9 in 351 bytes", result.stdout)
-        self.assertIn("splits     1, of which 1 ended", result.stdout)
+        self.assertIn('"read": the source ', result.stdout)
 
     def test_it_names_a_damaged_file(self):
         copy = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory())) / "savepoint"

@@ -49,7 +49,7 @@ std::string describe_checkpoint(const Checkpoint& checkpoint) {
     text += fmt::format("\n\"{}\": {}\n", saved.name, sample.meaning);
     text += line("subtasks", std::to_string(saved.subtasks.size()));
     if (!sample.key_layout.empty()) text += describe_keyed(saved, sample);
-    if (sample.meaning.starts_with(source_state_prefix)) text += describe_splits(saved);
+    if (saved.source) text += describe_splits(saved);
   }
   return text;
 }
