@@ -57,3 +57,4 @@ flow_add_test(examples/reference_answers
   ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/examples/programs_test.py ReferenceAnswers)
 
 add_subdirectory(conformance)
+add_subdirectory(fuzz)

@@ -7,8 +7,25 @@
 namespace flow {
 namespace {
 
+constexpr std::uint64_t most_empty_items = 256;
+
 /// A subtree, by its root.
 using Type = const LayoutNode*;
+
+/// A stored layout is walked by pointers and by recursion, so it must be one whole tree of bounded depth.
+const Layout& checked(const Layout& layout) {
+  constexpr std::size_t deepest = 128;
+  std::vector<std::uint32_t> parts_to_come{1};
+  for (const LayoutNode& node : layout) {
+    const bool wraps = node.type == "list" || node.type == "optional";
+    if (parts_to_come.empty() || parts_to_come.size() > deepest || (wraps && node.parts != 1)) break;
+    --parts_to_come.back();
+    parts_to_come.push_back(node.parts);
+    while (!parts_to_come.empty() && parts_to_come.back() == 0) parts_to_come.pop_back();
+    if (parts_to_come.empty() && &node == &layout.back()) return layout;
+  }
+  throw Error("the stored description of a type is damaged");
+}
 
 Type after(Type type) {
   for (std::uint32_t open = 1; open > 0; ++type) open += type->parts - 1;
@@ -48,7 +65,7 @@ std::string difference(Type from, Type to, const std::string& member) {
   for (std::size_t index = 0; index < old_parts.size(); ++index) {
     const Type part = old_parts[index];
     const std::size_t place = counterpart(new_parts, part, index);
-    if (place == new_parts.size()) return where(part->name) + " is gone";
+    if (place >= new_parts.size()) return where(part->name) + " is gone";
     std::string found = difference(part, new_parts[place], part->name.empty() ? member : part->name);
     if (!found.empty()) return found;
   }
@@ -86,6 +103,8 @@ void convert(Deserializer& in, Type from, Type to, Bytes& out) {
     if (present) convert(in, from + 1, to + 1, out);
   } else if (from->type == "list") {
     auto count = in.read<std::uint64_t>();
+    // Only empty items take no bytes, and a count that is wrong must not fill the memory with them.
+    if (count > in.rest().size() + most_empty_items) throw Error("serialized data ends too early");
     for (serialize(count, out); count > 0; --count) convert(in, from + 1, to + 1, out);
   } else {
     convert_parts(in, from, to, out);
@@ -94,11 +113,11 @@ void convert(Deserializer& in, Type from, Type to, Bytes& out) {
 
 }  // namespace
 
-std::string to_string(const Layout& layout) { return describe(layout.data()); }
+std::string to_string(const Layout& layout) { return describe(checked(layout).data()); }
 
 Migration::Migration(Layout from, Layout to, std::string_view what)
     : from_(std::move(from)), to_(std::move(to)), changes_(to_string(from_) != to_string(to_)) {
-  const std::string found = changes_ ? difference(from_.data(), to_.data(), "") : "";
+  const std::string found = difference(from_.data(), to_.data(), "");
   if (found.empty()) return;
   throw Error(
       fmt::format("{} cannot be restored: {}\n  Change the type back, or start without the state: --fresh. "
