@@ -29,16 +29,17 @@ using JobManagerActor = Receives<
     // From Clients
     SubmitJob, CancelJob, RequestJobProgress,
     // From subtasks
-    SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint, ReportCounters, JobWarning,
+    SplitsDiscovered, RequestNextInputSplit, SplitEnded, ReportWatermark, AcknowledgeCheckpoint, ReportCounters,
+    JobWarning,
     // From JobMasters and itself
     RequestSlots, JobStatusChanged, Tick>;
 
 /// One for each job, under the JobManager, which passes on the job's share of its messages.
-using JobMasterActor =
-    Receives<SlotsGranted, SlotsRefused, TaskManagerLost, UpdateTaskExecutionState, CancelJob, RequestJobProgress,
-             SplitsDiscovered, RequestNextInputSplit, ReportWatermark, AcknowledgeCheckpoint, ReportCounters,
-             // From the disk and itself
-             AttemptPrepared, CheckpointPublished, StorageFailed, CheckpointDue, RestartDue, Tick>;
+using JobMasterActor = Receives<SlotsGranted, SlotsRefused, TaskManagerLost, UpdateTaskExecutionState, CancelJob,
+                                RequestJobProgress, SplitsDiscovered, RequestNextInputSplit, SplitEnded,
+                                ReportWatermark, AcknowledgeCheckpoint, ReportCounters,
+                                // From the disk and itself
+                                AttemptPrepared, CheckpointPublished, StorageFailed, CheckpointDue, RestartDue, Tick>;
 
 using TaskManagerActor = Receives<
     // From the JobManager
@@ -54,7 +55,7 @@ using SubtaskActor = Receives<
     // From its TaskManager
     StartTask, CancelTask, FailTask, TriggerCheckpoint, CheckpointComplete,
     // From the JobMaster
-    NextInputSplit, PendingFloorRose, GroupWatermark,
+    NextInputSplit, PendingFloorRose, SplitEnded, GroupWatermark,
     // From the disk and itself
     StateLoaded, StorageFailed, Step, Wake>;
 
@@ -87,6 +88,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::SplitsDiscovered)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::RequestNextInputSplit)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::NextInputSplit)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::PendingFloorRose)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::SplitEnded)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::ReportWatermark)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::GroupWatermark)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(flow::SubmitTask)

@@ -81,6 +81,8 @@ struct CheckpointOrder {
   std::string folder = {};
   /// The job ends with it: sources read no further, and sinks leave nothing open.
   bool closing = false;
+  /// It is closing because all input has ended, so nothing will ever be read after it.
+  bool final = false;
 };
 
 /// Where a job starts from, and where it keeps its checkpoints.

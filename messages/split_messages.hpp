@@ -4,6 +4,10 @@
 //
 //   SplitsDiscovered
 //   RequestNextInputSplit -> NextInputSplit, and PendingFloorRose to the other readers
+//
+// The splits of a watched source keep coming, so `SplitsDiscovered` does too, and those that have ended are forgotten:
+//
+//   SplitEnded, from a reader to the JobMaster and on to the first subtask
 
 #include <cstdint>
 #include <optional>
@@ -33,10 +37,20 @@ enum class SplitOrder : std::uint8_t {
   side_by_side,
 };
 
+/// Where the first subtask's list of splits stood when it reported some.
+struct ListingState {
+  /// The last checkpoint that it had taken. The new splits are not in that one, so their readers must take it first.
+  CheckpointId after{};
+  /// The splits with lower indexes have ended for good, and no later checkpoint lists them.
+  std::uint32_t first = 0;
+};
+
 struct SplitsDiscovered {
   TaskId task;
   SplitOrder order = SplitOrder::in_turn;
   std::vector<InputSplit> splits;
+  bool watched = false;
+  ListingState listing = {};
 };
 
 /// Answered once the splits are discovered.
@@ -49,12 +63,26 @@ struct NextInputSplit {
   std::optional<InputSplit> split;
   /// The lowest floor among the splits that this reader may still get. Empty if there are none.
   std::optional<Timestamp> pending_floor;
+  /// As in `PendingFloorRose`.
+  Timestamp held_elsewhere = Timestamp::max();
+  ListingState listing = {};
 };
 
-/// Another reader took the split that held this one's time back.
+/// Another reader took the split that held this one's time back, or new splits are waiting.
 struct PendingFloorRose {
   TaskId task;
   std::optional<Timestamp> pending_floor;
+  /// For watched splits that are read in turn: the lowest floor of those that other readers have, or if none has any,
+  /// how far time has come. A reader that ran ahead of this would make its next split late.
+  Timestamp held_elsewhere = Timestamp::max();
+};
+
+struct SplitEnded {
+  TaskId task;
+  std::uint32_t index = 0;
+  Timestamp watermark = Timestamp::min();
+  /// The last checkpoint that its reader had taken. Any later one covers the whole split.
+  CheckpointId after{};
 };
 
 }  // namespace flow

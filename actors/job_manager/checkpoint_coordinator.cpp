@@ -65,7 +65,7 @@ CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Timestamp now, boo
     for (std::uint32_t subtask = 0; subtask < vertex.parallelism; ++subtask)
       unacknowledged_.insert({attempt, VertexId{index}, subtask});
   }
-  return {highest_id_, folder, closing};
+  return {highest_id_, folder, closing, closing && !savepoint};
 }
 
 bool CheckpointCoordinator::acknowledge(AcknowledgeCheckpoint acknowledgement) {

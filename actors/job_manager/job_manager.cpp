@@ -37,6 +37,7 @@ class JobManager {
         [this](CancelJob& request) { pass_on_or_refuse(request); },
         [this](RequestJobProgress& request) { pass_on(request.job, request); },
         [this](SplitsDiscovered& splits) { pass_on(splits.task.attempt.job, splits); },
+        [this](SplitEnded& news) { pass_on(news.task.attempt.job, news); },
         [this](RequestNextInputSplit& request) { pass_on(request.task.attempt.job, request); },
         [this](ReportWatermark& report) { pass_on(report.task.attempt.job, report); },
         [this](AcknowledgeCheckpoint& acknowledgement) { pass_on(acknowledgement.task.attempt.job, acknowledgement); },

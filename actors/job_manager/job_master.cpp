@@ -44,6 +44,7 @@ class JobMaster {
         },
         [this](SplitsDiscovered& discovered) { add_splits(std::move(discovered)); },
         [this](const RequestNextInputSplit& request) { serve_split(request.task); },
+        [this](const SplitEnded& news) { note_end(news); },
         [this](const ReportWatermark& report) { align(report); },
         [this](AcknowledgeCheckpoint& acknowledgement) { count(std::move(acknowledgement)); },
         [this](const ReportCounters& report) { record(report); },
@@ -202,6 +203,10 @@ class JobMaster {
 
   void serve_split(const TaskId& reader) {
     if (is_current(reader)) notify_readers(deployment_->splits.request(reader));
+  }
+
+  void note_end(const SplitEnded& news) {
+    if (is_current(news.task)) notify_readers(deployment_->splits.note(news));
   }
 
   void notify_readers(SplitDispatcher::Notices notices) {

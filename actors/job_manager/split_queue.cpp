@@ -4,11 +4,13 @@
 
 namespace flow {
 
-SplitQueue::SplitQueue(std::vector<InputSplit> splits, SplitOrder order, std::uint32_t readers)
-    : queues_(order == SplitOrder::in_turn ? 1 : readers) {
-  std::ranges::sort(splits, {}, [](const InputSplit& split) { return std::pair(split.floor, split.id); });
-  for (std::size_t index = 0; index < splits.size(); ++index) {
-    queues_[index % queues_.size()].push_back(std::move(splits[index]));
+void SplitQueue::add(std::vector<InputSplit> splits) {
+  const auto rank = [](const InputSplit& split) { return std::pair(split.floor, split.id); };
+  std::ranges::sort(splits, {}, rank);
+  for (InputSplit& split : splits) {
+    std::deque<InputSplit>& queue = queues_[dealt_++ % queues_.size()];
+    const auto place = std::ranges::upper_bound(queue, rank(split), {}, rank);
+    queue.insert(place, std::move(split));
   }
 }
 

@@ -12,8 +12,9 @@ namespace flow {
 /// The splits of one source that no reader has yet, lowest floor first.
 class SplitQueue {
  public:
-  SplitQueue(std::vector<InputSplit> splits, SplitOrder order, std::uint32_t readers);
+  SplitQueue(SplitOrder order, std::uint32_t readers) : queues_(order == SplitOrder::in_turn ? 1 : readers) {}
 
+  void add(std::vector<InputSplit> splits);
   std::optional<InputSplit> take(std::uint32_t reader);
   /// The lowest floor among the splits that this reader may still get.
   std::optional<Timestamp> pending_floor(std::uint32_t reader) const;
@@ -22,6 +23,7 @@ class SplitQueue {
 
  private:
   std::vector<std::deque<InputSplit>> queues_;
+  std::size_t dealt_ = 0;
 };
 
 }  // namespace flow

@@ -43,6 +43,7 @@ class Subtask final : TaskLink {
         [this](const CheckpointComplete& news) { commit(news); },
         [this](const NextInputSplit& next) { receive(next); },
         [this](const PendingFloorRose& news) { receive(news); },
+        [this](const SplitEnded& news) { receive(news); },
         [this](const GroupWatermark& news) { receive(news); },
         [this](StateLoaded& loaded) { open(std::move(loaded.restore)); },
         [this](const StorageFailed& failure) {

@@ -33,13 +33,15 @@ Node Job::source_node(std::shared_ptr<const AnySource> source, std::optional<Tim
   const bool needs_finite_input = time && !time->settings.declared();
   std::optional<std::string> alignment_group;
   if (time && time->settings.alignment) alignment_group = time->settings.alignment->group;
-  return {.kind = source->traits().name,
+  const SourceTraits traits = source->traits();
+  return {.kind = traits.name,
           .make_operator = operator_factory<SourceOperator>(source, std::move(time)),
           .ports = {std::move(records),
                     {.make_batch = make_batch<BadRecord>, .role = OutputRole::rejected, .keep = keep_rejected}},
           .needs_finite_input = needs_finite_input,
           .source = std::move(source),
-          .alignment_group = std::move(alignment_group)};
+          .alignment_group = std::move(alignment_group),
+          .single = traits.single};
 }
 
 }  // namespace flow

@@ -1,120 +1,60 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 #include <utility>
 
-#include "libflow/connectors/source.hpp"
-#include "libflow/formats/file_changes.hpp"
-#include "libflow/formats/file_reader.hpp"
-#include "libflow/types/layout.hpp"
+#include "libflow/connectors/format_options.hpp"
 
 namespace flow {
 
-/// Reads CSV or JSON Lines into `T`. What is not set here is worked out from each file.
-/// Each method returns a changed copy.
-template <class T>
-class FileSource final : public Source<T> {
- public:
-  explicit FileSource(FileInput input) : input_(std::move(input)) {}
-
-  [[nodiscard]] FileSource csv() const { return with(&FileInput::format, Format::csv); }
-  [[nodiscard]] FileSource json_lines() const { return with(&FileInput::format, Format::json_lines); }
-  /// Each line as it is, for `files<std::string>`.
-  [[nodiscard]] FileSource text() const { return with(&FileInput::format, Format::text); }
-  /// Without a header, columns bind to fields by position.
-  [[nodiscard]] FileSource header(bool present) const { return with(&FileInput::header, present); }
-  [[nodiscard]] FileSource separator(char separator) const { return with(&FileInput::separator, separator); }
-  [[nodiscard]] FileSource decimal_mark(char mark) const { return with(&FileInput::decimal_mark, mark); }
-  /// A strptime pattern, or `epoch_seconds`, `epoch_millis`, `epoch_micros` or `epoch_nanos`.
-  [[nodiscard]] FileSource time_format(std::string format) const {
-    return with(&FileInput::time_format, std::move(format));
-  }
-  /// Leaves CSV text exactly as it is in the file.
-  [[nodiscard]] FileSource verbatim() const { return with(&FileInput::verbatim, true); }
-  /// Larger files are cut into splits, which are read in parallel. The default is 64 MiB.
-  [[nodiscard]] FileSource split_bytes(std::uint64_t bytes) const { return with(&FileInput::split_bytes, bytes); }
-  /// Reads a field from a column of another name.
-  [[nodiscard]] FileSource column(std::string field, std::string name) const {
-    FileSource changed = *this;
-    changed.input_.columns.emplace_back(std::move(field), std::move(name));
-    return changed;
-  }
-
-  SourceTraits traits() const override {
-    return {.name = "read", .order = SplitOrder::in_turn, .blocking = true, .path = input_.path};
-  }
-
-  std::vector<Bytes> list_splits(const OperatorContext& context) const override {
-    std::vector<Bytes> splits;
-    for (const FileSplit& split :
-         list_file_splits(context.environment.files, input_, schema_of<T>(), context.options.time_zone)) {
-      splits.push_back(pack(split));
-    }
-    if (splits.empty()) context.warn(input_.path + " holds no records");
-    return splits;
-  }
-
-  std::unique_ptr<SplitReader<T>> open(const Bytes& split, const OperatorContext& context) const override {
-    return std::make_unique<Reader>(
-        FileReader(context.environment.files, input_, split_in(split), schema_of<T>(), context.options.time_zone));
-  }
-
-  void resume(std::span<Bytes> positions, const OperatorContext& context) const override {
-    std::vector<FileSplit> splits(positions.size());
-    std::ranges::transform(positions, splits.begin(), split_in);
-    fit_to_current_files(context.environment.files, splits, context.warn);
-    const auto left_out =
-        files_left_out(context.environment.files, input_, schema_of<T>(), context.options.time_zone, splits);
-    if (!left_out.empty()) {
-      context.warn("files that were not in the input when the job began are left out, such as " + left_out.front() +
-                   "\n  To take them in, start over with --fresh.");
-    }
-    std::ranges::transform(splits, positions.begin(), [](const FileSplit& split) { return pack(split); });
-  }
-
-  std::string describe(const Bytes& split, std::uint64_t offset, const Environment& environment) const override {
-    const std::string path = split_in(split).path;
-    return path + ":" + std::to_string(line_at(environment.files, path, offset));
-  }
-
- private:
-  static FileSplit split_in(const Bytes& position) { return unpack<FileSplit>(position, "its state"); }
-
-  class Reader final : public SplitReader<T> {
-   public:
-    explicit Reader(FileReader file) : file_(std::move(file)) {}
-
-    ReadStatus read(SourceOutput<T>& out) override {
-      while (out.wants_more()) {
-        switch (file_.next(&out.slot())) {
-          case FileReader::Outcome::record: out.emit_slot(file_.record_offset()); break;
-          case FileReader::Outcome::bad_record: out.reject(file_.bad_record()); break;
-          case FileReader::Outcome::end: return ReadStatus::ended;
-        }
-      }
-      return ReadStatus::more;
-    }
-
-    Bytes position() const override { return pack(file_.remainder()); }
-
-   private:
-    FileReader file_;
+struct FileSettings {
+  struct Replay {
+    double speed = 1;
+    /// Empty for the record's only `Timestamp`.
+    std::string field = {};
   };
 
-  template <class Field, class Setting>
-  FileSource with(Field FileInput::* field, Setting setting) const {
-    FileSource changed = *this;
-    changed.input_.*field = std::move(setting);
-    return changed;
-  }
-
-  FileInput input_;
+  FileInput input;
+  // At most one of these is set.
+  std::optional<Duration> watch = {};
+  bool follow = false;
+  std::optional<Replay> replay = {};
 };
 
-/// The records in a file, or in all files below a folder.
+std::shared_ptr<const RecordInput> make_input(const FileSettings& settings, const Schema& schema);
+
+/// Reads CSV or JSON Lines into `T`. What is not set here is worked out from each file.
+template <class T>
+class FileSource final : public FormatOptions<T, FileSource<T>, FileSettings> {
+ public:
+  using FormatOptions<T, FileSource, FileSettings>::FormatOptions;
+
+  /// What the text is in, if not UTF-8, by a name that iconv knows: `windows-1252`, `UTF-16`.
+  [[nodiscard]] FileSource encoding(std::string name) const {
+    return this->with(&FileInput::encoding, std::move(name));
+  }
+  /// Larger files are cut into splits, which are read in parallel. The default is 64 MiB.
+  [[nodiscard]] FileSource split_bytes(std::uint64_t bytes) const { return this->with(&FileInput::split_bytes, bytes); }
+
+  /// Never ends, but looks this often for new files and for new rows in the old ones.
+  [[nodiscard]] FileSource watched(Duration interval = std::chrono::milliseconds(500)) const {
+    return this->with(&FileSettings::watch, interval);
+  }
+  /// Never ends, but reads one file as it grows, through its rotations.
+  [[nodiscard]] FileSource followed() const { return this->with(&FileSettings::follow, true); }
+  /// Holds each record back until its time has come, on a clock that starts at the first record and runs `speed` times
+  /// as fast as the real one. `field` names the time, if the record has several.
+  [[nodiscard]] FileSource replayed(double speed = 1, std::string field = {}) const {
+    return this->with(&FileSettings::replay, FileSettings::Replay{speed, std::move(field)});
+  }
+};
+
+/// The records in a file, in all files below a folder, or in those that a pattern such as `logs/**/*.csv.gz` matches.
 template <class T>
 FileSource<T> files(std::string path) {
-  return FileSource<T>({.path = std::move(path)});
+  return FileSource<T>(FileSettings{{.path = std::move(path)}});
 }
 
 }  // namespace flow

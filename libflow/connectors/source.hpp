@@ -27,6 +27,14 @@ struct SourceTraits {
   Duration poll_interval = Duration(10);
   /// If it reads files: the file, or the folder below which it reads all.
   std::optional<std::string> path = {};
+  /// Set if splits can appear while the job runs: how often its `SplitFinder` looks for them.
+  std::optional<Duration> discovery_interval = {};
+  /// Whether one subtask must read all splits.
+  bool single = false;
+  /// Whether a new process can read it again from a position.
+  bool replayable = true;
+  /// Whether only the process that the user started can read it.
+  bool tied_to_process = false;
 };
 
 enum class ReadStatus : std::uint8_t {
@@ -34,6 +42,8 @@ enum class ReadStatus : std::uint8_t {
   more,
   /// There is nothing more for now.
   empty,
+  /// There may be more, but it has yet to be fetched. Unlike `empty`, this never makes the split idle.
+  pending,
   ended,
 };
 
@@ -108,23 +118,47 @@ class AnySplitReader {
   virtual Bytes position() const = 0;
 };
 
-class AnySource {
+/// Finds the splits of an input that grows. It lives on the first subtask.
+class SplitFinder {
  public:
-  virtual ~AnySource() = default;
+  virtual ~SplitFinder() = default;
+
+  /// The splits that neither an earlier call nor the finder whose memory it has took in.
+  virtual std::vector<Bytes> look() = 0;
+  /// What a checkpoint keeps of it.
+  virtual Bytes memory() const = 0;
+};
+
+/// What a source knows of its splits, whatever its records are.
+class SplitCatalog {
+ public:
+  virtual ~SplitCatalog() = default;
 
   virtual SourceTraits traits() const = 0;
   /// Describes the parts of the input that can be read apart. They must not depend on the parallelism.
   virtual std::vector<Bytes> list_splits(const OperatorContext& context) const = 0;
-  virtual std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const = 0;
-  /// Called before reading goes on from a checkpoint, with the position of every split in the order of `list_splits`.
-  /// It may adjust them, or throw if the input has changed.
-  virtual void resume(std::span<Bytes> /*positions*/, const OperatorContext& /*context*/) const {}
+  /// For a source with a `discovery_interval`: what finds further splits. `memory` is empty at the first start.
+  virtual std::unique_ptr<SplitFinder> watch(const Bytes& /*memory*/, const OperatorContext& /*context*/) const {
+    return nullptr;
+  }
+  /// Called before reading goes on from a checkpoint, with the position of every split in the order of their listing.
+  /// It may adjust them, add splits at the end, or throw if the input has changed. A source that is watched gets only
+  /// the splits that have not ended.
+  virtual void resume(std::vector<Bytes>& /*positions*/, const OperatorContext& /*context*/) const {}
   /// The job will never again read what lies before `position`, which one of its readers gave.
   virtual void commit(const Bytes& /*position*/) const {}
   /// Words for a place in a split, such as `orders.csv:12`.
   virtual std::string describe(const Bytes& /*split*/, std::uint64_t /*offset*/, const Environment&) const {
     return {};
   }
+};
+
+class AnySource : public SplitCatalog {
+ public:
+  virtual std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const = 0;
+  /// Unless this is null, the subtask calls `open` and `commit` on it instead. Its readers can then share something,
+  /// such as a connection.
+  virtual std::shared_ptr<const AnySource> for_subtask(const OperatorContext& /*context*/) const { return nullptr; }
 };
 
 /// Reads one split, for one subtask.

@@ -13,7 +13,7 @@ enum class Format : std::uint8_t { csv, json_lines, text };
 
 /// Which files to read, and how. Whatever is left empty is worked out from each file.
 struct FileInput {
-  /// A file, or a folder to read with all its sub-folders.
+  /// A file, a folder to read with all its sub-folders, or a pattern.
   std::string path;
   std::optional<Format> format{};
   /// Whether a row of a CSV file names its columns. Without one, columns bind to fields by position.
@@ -29,6 +29,8 @@ struct FileInput {
   bool verbatim = false;
   /// A larger file is cut into splits of about this size or less.
   std::uint64_t split_bytes = std::uint64_t{64} << 20;
+  /// As iconv calls it. Empty for UTF-8.
+  std::string encoding{};
 };
 
 }  // namespace flow

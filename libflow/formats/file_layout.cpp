@@ -30,7 +30,7 @@ void refuse_unless_text(const FileHead& head) {
     std::string_view advice;
   };
   constexpr std::string_view unpack = "Unpack it first.";
-  constexpr std::string_view convert = "Save it as UTF-8, for example with iconv -f UTF-16 -t UTF-8.";
+  constexpr std::string_view convert = R"(Say so with .encoding("UTF-16"), or save it as UTF-8.)";
   constexpr std::string_view export_as_text = "Export it as CSV or JSON Lines.";
   constexpr std::array<Signature, 9> signatures = {{
       {"\x1F\x8B", "is compressed with gzip", unpack},
@@ -51,7 +51,7 @@ void refuse_unless_text(const FileHead& head) {
   const std::string_view first_line = head.bytes.substr(0, head.bytes.find(head.line_end));
   const auto nuls = static_cast<std::size_t>(std::ranges::count(first_line, '\0'));
   if (nuls * 3 > first_line.size() || (head.bytes.find('\0') != none && !simdjson::validate_utf8(first_line))) {
-    refuse(head, "is not UTF-8 text, but binary or UTF-16", "Convert it, or move it out of the input.");
+    refuse(head, "is not UTF-8 text, but binary or UTF-16", "Give its .encoding(...), or move it out of the input.");
   }
 }
 
@@ -62,7 +62,8 @@ Format choose_format(const FileHead& head, const FileInput& input, const Schema&
   }
   if (input.format) return *input.format;
   const auto has_extension = [&](std::string_view extension) {
-    const std::string_view path = head.path;
+    std::string_view path = head.path;
+    if (path.ends_with(".gz") || path.ends_with(".zst")) path = path.substr(0, path.rfind('.'));
     return path.size() > extension.size() &&
            equal_ignoring_case(path.substr(path.size() - extension.size()), extension);
   };

@@ -17,6 +17,8 @@ class FileReader {
   /// Keeps a reference to `schema` only.
   FileReader(FileSystem& files, const FileInput& input, const FileSplit& split, const Schema& schema,
              const TimeZone& zone);
+  FileReader(formats::OpenFile file, const FileInput& input, const FileSplit& split, const Schema& schema,
+             const TimeZone& zone);
   FileReader(FileReader&&) noexcept;
   FileReader& operator=(FileReader&&) noexcept;
   ~FileReader();
@@ -26,11 +28,19 @@ class FileReader {
   /// Throws an `Error` if the file has shrunk, or if a row is too long even to be kept as a bad record.
   Outcome next(void* record);
 
+  /// Has `next` return that row again. Only right after it.
+  void put_back();
+  /// Has `next` go on past the split's end, as far as the file goes by then. Unless the file is `final`, a last row
+  /// without its line end waits for the next call.
+  void read_on(bool final);
+
   /// The row for which `next` last returned `bad_record`.
   const BadRecord& bad_record() const;
   /// Where in the file the row last returned starts.
   std::uint64_t record_offset() const;
-  /// A split that resumes after that row.
+  /// Where the next one starts.
+  std::uint64_t offset() const;
+  /// A split that resumes there.
   FileSplit remainder() const;
 
  private:
@@ -39,6 +49,7 @@ class FileReader {
 };
 
 /// The line, from 1, that holds the byte at `offset`. Reads the file up to there.
-std::uint64_t line_at(FileSystem& files, const std::string& path, std::uint64_t offset);
+std::uint64_t line_at(FileSystem& files, const std::string& path, std::uint64_t offset,
+                      const std::string& encoding = {});
 
 }  // namespace flow

@@ -33,7 +33,8 @@ ReadStatus HeldSplit::read(std::uint32_t wanted, const Reject& reject, Timestamp
   const auto items = static_cast<std::uint32_t>(counters_.records_in - rows_before + reader_watermarks_.size());
   if (stride_) stride_->observe(items, watermark() - watermark_before);
   in_the_future_ = stamper_ && stamper_->always_ahead() && (in_the_future_ || status == ReadStatus::empty);
-  if (items > 0) silence_.end();
+  pending_ = status == ReadStatus::pending;
+  if (items > 0 || pending_) silence_.end();
   if (status == ReadStatus::empty) floor_ = silence_.observe(now, watermark());
   return status;
 }

@@ -33,6 +33,8 @@ class HeldSplit {
   SplitProgress progress() const { return {reader_->position(), watermark(), stamper_ ? stamper_->save() : Bytes()}; }
   Timestamp watermark() const { return stamper_ ? std::max(floor_, stamper_->watermark()) : floor_; }
   const Silence& silence() const { return silence_; }
+  /// The earliest that another look could move its time.
+  Timestamp next_look() const { return pending_ ? Timestamp::max() : silence_.next_look(); }
   bool idle() const { return silence_.idle() || in_the_future_; }
   bool paused() const { return paused_; }
 
@@ -57,6 +59,7 @@ class HeldSplit {
   /// Empty unless the source is aligned.
   std::optional<Stride> stride_;
   bool paused_ = false;
+  bool pending_ = false;
   /// It has been read to its present end, and has had only future times. It holds no other split back, since none can
   /// make its records late.
   bool in_the_future_ = false;

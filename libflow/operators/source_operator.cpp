@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "libflow/error.hpp"
-#include "libflow/operators/split_discovery.hpp"
 
 namespace flow {
 namespace {
@@ -17,33 +16,38 @@ SourceOperator::SourceOperator(const OperatorSetup& setup, std::shared_ptr<const
                                std::optional<TimeAssignment> time)
     : Operator(setup),
       source_(std::move(source)),
+      opener_(source_->for_subtask(context_)),
       traits_(source_->traits()),
       time_(std::move(time)),
-      reject_([this](const BadRecord& record) { reject(record); }) {
+      reject_([this](const BadRecord& record) { reject(record); }),
+      vacancy_(time_ ? time_->settings : WatermarkSettings()) {
+  if (!opener_) opener_ = source_;
+  if (context_.task.subtask == 0) discovery_.emplace(*source_, time_, context_, outputs_[0], ledger_);
   if (time_ && time_->settings.aligned(context_.options)) alignment_.emplace(time_->settings.alignment->drift);
 }
 
 void SourceOperator::start(TaskLink& link) {
   link_ = &link;
-  if (context_.task.subtask == 0) {
-    if (!restored_) {
-      for (InputSplit& split : discover_splits(*source_, time_, context_, outputs_[0])) {
-        ledger_.listed.push_back({std::move(split.description), split.floor});
-      }
-    }
-    link.report(SplitsDiscovered{context_.task, traits_.order, ledger_.unfinished()});
-  }
+  if (discovery_) link.report(discovery_->start());
   if (wants_split()) request_split();
 }
 
 void SourceOperator::assign(const NextInputSplit& next) {
   open_ = true;
   asking_ = false;
-  pending_floor_ = next.pending_floor;
+  listing_ = next.listing;
+  set_pending(next.pending_floor, next.held_elsewhere);
   if (!next.split) return;
-  if (splits_.emplace_back(*next.split, *source_, time_, OperatorSetup{context_, outputs_, counters_}).periodic()) {
+  if (splits_.emplace_back(*next.split, *opener_, time_, OperatorSetup{context_, outputs_, counters_}).periodic()) {
     next_periodic_ = std::min(next_periodic_, context_.environment.clock.now() + time_->settings.interval);
   }
+}
+
+void SourceOperator::set_pending(std::optional<Timestamp> floor, Timestamp held_elsewhere) {
+  pending_floor_ = floor;
+  // The clock is never behind another reader.
+  if (time_ && time_->settings.basis != WatermarkBasis::clock) held_elsewhere_ = held_elsewhere;
+  vacancy_.end();
 }
 
 void SourceOperator::set_group_watermark(Timestamp lowest_of_others) {
@@ -52,6 +56,10 @@ void SourceOperator::set_group_watermark(Timestamp lowest_of_others) {
 
 Progress SourceOperator::read(std::uint32_t wanted) {
   alarm_ = Timestamp::max();
+  if (discovery_ && traits_.discovery_interval) {
+    if (auto found = discovery_->look(context_.environment.clock.now())) link_->report(*std::move(found));
+    alarm_ = discovery_->next_look();
+  }
   const Progress progress = read_next(wanted);
   // It may hear that the other readers have taken every split before it has asked for one.
   open_ |= progress == Progress::done;
@@ -68,30 +76,37 @@ void SourceOperator::save(const CheckpointOrder& checkpoint, Snapshot& snapshot)
   for (const HeldSplit& split : splits_) {
     uncommitted_.emplace(checkpoint.id, (ledger_.taken[split.index()] = split.progress()).position);
   }
+  saved_ = checkpoint.id;
+  if (discovery_) discovery_->save(checkpoint);
   snapshot.own = pack(ledger_);
 }
 
 void SourceOperator::restore(std::span<const TaskState> states) {
-  if (states.empty()) return;
-  restored_ = true;
-  ledger_.listed = merge_ledgers(states);
-  std::vector<Bytes> positions(ledger_.listed.size());
-  std::ranges::transform(ledger_.listed, positions.begin(), &SplitProgress::position);
-  source_->resume(positions, context_);
-  for (std::size_t index = 0; index < positions.size(); ++index)
-    ledger_.listed[index].position = std::move(positions[index]);
+  if (discovery_ && !states.empty()) discovery_->restore(states);
 }
 
 void SourceOperator::commit(CheckpointId checkpoint) {
   for (auto next = uncommitted_.begin(); next != uncommitted_.upper_bound(checkpoint);
        next = uncommitted_.erase(next)) {
-    source_->commit(next->second);
+    opener_->commit(next->second);
   }
+  if (discovery_) discovery_->commit(checkpoint);
 }
 
 Progress SourceOperator::read_next(std::uint32_t wanted) {
-  if (splits_.empty() && !pending_floor_ && !asking_) return Progress::done;
   const Timestamp now = context_.environment.clock.now();
+  if (splits_.empty() && !pending_floor_ && !asking_) {
+    if (!traits_.discovery_interval) return Progress::done;
+    update_time_without_splits(now);
+    return Progress::waiting;
+  }
+  // Its newest split was found after a checkpoint whose trigger is still on its way here.
+  if (saved_ < listing_.after) {
+    alarm_ = now + Duration(1);
+    return Progress::waiting;
+  }
+  ledger_.taken.erase(ledger_.taken.begin(), ledger_.taken.lower_bound(listing_.first));
+
   call_periodic_generators(now);
   if (alignment_) pause_splits_that_are_ahead();
   if (wants_split()) request_split();
@@ -134,15 +149,18 @@ SourceOperator::Splits::iterator SourceOperator::next_to_read(Timestamp now) {
 }
 
 void SourceOperator::read_split(Splits::iterator split, std::uint32_t wanted, Timestamp now) {
-  const ReadStatus status = split->read(wanted, reject_, held_at(&*split), now);
-  if (status == ReadStatus::ended) {
-    ended_.push_back(split->progress().position);
-    ledger_.taken[split->index()] = {.position = ended_.back(), .ended = true};
-    splits_.erase(split);
-    return;
-  }
-  if (status == ReadStatus::empty) split->rests_until = now + traits_.poll_interval;
+  const ReadStatus status = split->read(wanted, reject_, ceiling(&*split), now);
+  if (status == ReadStatus::ended) return end(split);
+  if (status != ReadStatus::more) split->rests_until = now + traits_.poll_interval;
   splits_.splice(splits_.end(), splits_, split);
+}
+
+void SourceOperator::end(Splits::iterator split) {
+  const bool watched = traits_.discovery_interval.has_value();
+  ended_.push_back(split->progress().position);
+  ledger_.taken[split->index()] = {.position = watched ? Bytes() : ended_.back(), .ended = true};
+  if (watched) link_->report(SplitEnded{context_.task, split->index(), split->watermark(), saved_});
+  splits_.erase(split);
 }
 
 void SourceOperator::rest(Timestamp now) {
@@ -150,7 +168,7 @@ void SourceOperator::rest(Timestamp now) {
     // Whatever causes the next step, all splits get a look.
     split.rests_until = Timestamp::min();
     if (split.paused()) continue;
-    alarm_ = std::min({alarm_, next_periodic_, now + traits_.poll_interval, split.silence().next_look()});
+    alarm_ = std::min({alarm_, next_periodic_, now + traits_.poll_interval, split.next_look()});
   }
 }
 
@@ -169,7 +187,7 @@ void SourceOperator::call_periodic_generators(Timestamp now) {
   if (now < next_periodic_) return;
   next_periodic_ = now + time_->settings.interval;
   for (HeldSplit& split : splits_) {
-    if (!split.idle() && !split.paused()) split.on_periodic(held_at(&split));
+    if (!split.idle() && !split.paused()) split.on_periodic(ceiling(&split));
   }
 }
 
@@ -177,10 +195,27 @@ void SourceOperator::update_time() {
   if (splits_.empty() && !pending_floor_) return;
   const bool all_idle = !pending_floor_ && std::ranges::all_of(splits_, &HeldSplit::idle);
   // As in the valve: when all splits are idle, none of them holds the others' last records back.
-  const Timestamp watermark =
-      all_idle ? std::ranges::max_element(splits_, {}, &HeldSplit::watermark)->watermark() : held_at(nullptr);
+  announce(all_idle ? std::ranges::max_element(splits_, {}, &HeldSplit::watermark)->watermark() : ceiling(nullptr),
+           all_idle);
+}
+
+void SourceOperator::update_time_without_splits(Timestamp now) {
+  // Splits that last hold time themselves, wherever they are read.
+  if (traits_.order == SplitOrder::side_by_side) return announce(Timestamp::min(), true);
+  if (!time_ || !time_->settings.active(context_.options)) return;
+  if (time_->settings.basis == WatermarkBasis::clock) {
+    alarm_ = std::min(alarm_, now + time_->settings.interval);
+    return announce(now - Duration(1), false);
+  }
+  const Timestamp reached = held_elsewhere_ == Timestamp::max() ? Timestamp::min() : held_elsewhere_;
+  const Timestamp watermark = vacancy_.observe(now, std::max(reached, outputs_.watermark()));
+  alarm_ = std::min(alarm_, vacancy_.next_look());
+  announce(watermark, vacancy_.idle());
+}
+
+void SourceOperator::announce(Timestamp watermark, bool idle) {
   // An idle channel's watermarks are ignored, so one that the clock has moved takes a moment of activity.
-  idle_ = all_idle && (!idle_ || watermark <= outputs_.watermark());
+  idle_ = idle && (!idle_ || watermark <= outputs_.watermark());
   outputs_.mark_main(outputs_[0].size(), watermark);
 }
 

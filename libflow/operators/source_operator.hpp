@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libflow/operators/held_split.hpp"
+#include "libflow/operators/split_discovery.hpp"
 #include "libflow/runtime/operator.hpp"
 #include "libflow/runtime/task_link.hpp"
 
@@ -24,7 +25,8 @@ class SourceOperator final : public Operator {
 
   void start(TaskLink& link);
   void assign(const NextInputSplit& next);
-  void set_pending_floor(std::optional<Timestamp> floor) { pending_floor_ = floor; }
+  void set_pending(std::optional<Timestamp> floor, Timestamp held_elsewhere);
+  void note(const SplitEnded& news) { discovery_->note(news); }
   void set_group_watermark(Timestamp lowest_of_others);
   /// Whether it has learned if there is anything for it to read.
   bool open() const { return open_; }
@@ -49,15 +51,21 @@ class SourceOperator final : public Operator {
   void request_split();
   Splits::iterator next_to_read(Timestamp now);
   void read_split(Splits::iterator split, std::uint32_t wanted, Timestamp now);
+  void end(Splits::iterator split);
   void rest(Timestamp now);
   void reject(const BadRecord& record);
 
   void call_periodic_generators(Timestamp now);
   void update_time();
+  /// The same for a reader of a watched source that has nothing to read.
+  void update_time_without_splits(Timestamp now);
+  void announce(Timestamp watermark, bool idle);
   /// Where the active splits other than `except` hold time.
   Timestamp lowest_active(const HeldSplit* except) const;
   /// The same with the pending splits.
   Timestamp held_at(const HeldSplit* except) const;
+  /// The same with the splits of other readers, where those count.
+  Timestamp ceiling(const HeldSplit* except) const { return std::min(held_at(except), held_elsewhere_); }
 
   void pause_splits_that_are_ahead();
   void report_to_group(Progress progress);
@@ -67,6 +75,8 @@ class SourceOperator final : public Operator {
   bool crowded() const;
 
   std::shared_ptr<const AnySource> source_;
+  /// What opens this subtask's splits: `source_`, or what that has made for it.
+  std::shared_ptr<const AnySource> opener_;
   SourceTraits traits_;
   std::optional<TimeAssignment> time_;
   HeldSplit::Reject reject_;
@@ -75,13 +85,19 @@ class SourceOperator final : public Operator {
   /// Least recently read first.
   Splits splits_;
   SplitLedger ledger_;
-  bool restored_ = false;
+  /// Only the first subtask has one.
+  std::optional<SplitDiscovery> discovery_;
+  ListingState listing_;
+  CheckpointId saved_{};
   /// The positions to pass to the source as each checkpoint completes.
   std::multimap<CheckpointId, Bytes> uncommitted_;
   /// The last positions of the splits that have ended since the last checkpoint.
   std::vector<Bytes> ended_;
   /// Empty once the JobMaster has no more splits for this reader.
   std::optional<Timestamp> pending_floor_ = Timestamp::min();
+  Timestamp held_elsewhere_ = Timestamp::max();
+  /// Of a watched source, while this reader has no split.
+  Silence vacancy_;
   bool asking_ = false;
   bool open_ = false;
   std::uint64_t reads_ = 0;

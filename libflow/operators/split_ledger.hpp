@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <span>
 #include <vector>
@@ -26,17 +27,19 @@ BOOST_DESCRIBE_STRUCT(SplitProgress, (), (position, watermark, time_state, ended
 /// One reader's part of a source's state. A split that no reader has taken is still as it was listed, so a checkpoint
 /// needs nothing from the JobMaster, and cannot miss a split that is on its way to a reader.
 struct SplitLedger {
-  /// Only the first subtask has this: every split, as this attempt found it.
-  std::vector<SplitProgress> listed;
-  /// By their places in that list.
+  /// Only the first subtask has this: every split from the index `first` on, as this attempt found it.
+  std::deque<SplitProgress> listed;
+  /// By their indexes.
   std::map<std::uint32_t, SplitProgress> taken;
-
-  /// The splits that are still to be read.
-  std::vector<InputSplit> unfinished() const;
+  std::uint32_t first = 0;
+  /// The memory of the source's `SplitFinder`.
+  Bytes finder = {};
+  /// The job had finished.
+  bool final = false;
 };
-BOOST_DESCRIBE_STRUCT(SplitLedger, (), (listed, taken))
+BOOST_DESCRIBE_STRUCT(SplitLedger, (), (listed, taken, first, finder, final))
 
-/// Every split as it stood at a checkpoint, from the states of all readers.
-std::vector<SplitProgress> merge_ledgers(std::span<const TaskState> readers);
+/// The first subtask's ledger, with every split as it stood at a checkpoint, from the states of all readers.
+SplitLedger merge_ledgers(std::span<const TaskState> readers);
 
 }  // namespace flow

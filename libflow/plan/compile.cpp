@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "libflow/formats/file_splits.hpp"
+#include "libflow/formats/file_listing.hpp"
 #include "libflow/plan/state_path.hpp"
 
 namespace flow {

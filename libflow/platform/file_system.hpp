@@ -39,6 +39,10 @@ struct FileInfo {
   std::string path;
   FileKind kind = FileKind::file;
   std::uint64_t size = 0;
+  /// Stays with a file that is renamed, and may pass to another once it is deleted. 0 if unknown.
+  std::uint64_t identity = 0;
+  /// When it was last written, in nanoseconds. 0 if unknown.
+  std::int64_t modified = 0;
 };
 
 enum class FolderAccess : std::uint8_t { usual, owner_only };

@@ -82,15 +82,18 @@ class LocalFileSystem final : public FileSystem {
       if (errno != ENOENT) fail("reach", path);
       return std::nullopt;
     }
-    if (S_ISREG(status.st_mode)) return FileInfo{path, FileKind::file, static_cast<std::uint64_t>(status.st_size)};
-    return FileInfo{path, S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::other};
+    if (!S_ISREG(status.st_mode)) return FileInfo{path, S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::other};
+    return FileInfo{path, FileKind::file, static_cast<std::uint64_t>(status.st_size), status.st_ino,
+                    status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
   }
 
   std::vector<FileInfo> list(const std::string& folder) override {
     std::error_code error;
     std::vector<FileInfo> entries;
     for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-      entries.push_back(find(entry.path()).value_or(FileInfo{entry.path(), FileKind::other}));
+      // What cannot be found is a broken link, or has just been removed.
+      const std::optional<FileInfo> found = find(entry.path());
+      if (found || entry.is_symlink()) entries.push_back(found.value_or(FileInfo{entry.path(), FileKind::other}));
     }
     if (error) fail("list", folder, error.value());
     std::ranges::sort(entries, {}, &FileInfo::path);

@@ -56,7 +56,9 @@ class Outputs {
     deferring() ? defer_mark(watermark) : mark_ports(watermark);
   }
 
-  /// The same on the main port alone, after records that are already in its batch.
+  void mute_watermarks() { watermark_ = Timestamp::max(); }
+
+  /// `mark` on the main port alone, after records that are already in its batch.
   void mark_main(std::uint32_t position, Timestamp watermark) {
     if (watermark <= watermark_) return;
     watermark_ = watermark;

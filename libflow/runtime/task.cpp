@@ -45,6 +45,8 @@ Task::Task(std::shared_ptr<const Program> program, const SubmitTask& submitted, 
       restorer_(submitted.restore, operator_->state_shape(), submitted.task.subtask, context_.parallelism) {
   operator_->restore(submitted.restore.states);
   input_.restore(restorer_.final_watermark());
+  // Its input had ended, which makes whatever comes now late. As then, that must not end time downstream.
+  if (restorer_.final_watermark() == Timestamp::max()) output_.outputs().mute_watermarks();
   output_.assume_watermark(submitted.restore.highest_watermark);
 }
 
@@ -57,7 +59,11 @@ void Task::receive(const NextInputSplit& next) {
 }
 
 void Task::receive(const PendingFloorRose& update) {
-  if (source_ != nullptr) source_->set_pending_floor(update.pending_floor);
+  if (source_ != nullptr) source_->set_pending(update.pending_floor, update.held_elsewhere);
+}
+
+void Task::receive(const SplitEnded& news) {
+  if (source_ != nullptr) source_->note(news);
 }
 
 void Task::receive(Wake) {
@@ -72,8 +78,8 @@ void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
   closed_ = checkpoint.closing;
   const StateShape shape = operator_->state_shape();
   Snapshot snapshot(group_bytes_);
-  // After the end of its input, no record will ever ask for a key's state.
-  if (shape.key == nullptr || !drained_) operator_->save(checkpoint, snapshot);
+  // Once the job has finished, no record will ever ask for a key's state. Until then, a resume may find more input.
+  if (shape.key == nullptr || !checkpoint.final) operator_->save(checkpoint, snapshot);
   output_.broadcast<CheckpointBarrier>(checkpoint);
 
   TaskState state;
@@ -84,7 +90,7 @@ void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
   if (shape.key != nullptr) {
     state.key_layout = to_bytes(*shape.key);
     state.entry_layout = to_bytes(*shape.entry);
-    state.watermark = input_.watermark();
+    state.watermark = drained_ && !checkpoint.final ? Timestamp::max() : input_.watermark();
   }
   if (snapshot.entries() > 0) {
     state.entries = snapshot.entries();

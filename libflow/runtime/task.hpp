@@ -28,6 +28,7 @@ class Task {
   void receive(Credit credit) { output_.on_credit(std::move(credit)); }
   void receive(const NextInputSplit& next);
   void receive(const PendingFloorRose& update);
+  void receive(const SplitEnded& news);
   void receive(const GroupWatermark& update);
   void receive(Wake);
 

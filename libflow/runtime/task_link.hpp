@@ -11,7 +11,8 @@
 
 namespace flow {
 
-using TaskReport = std::variant<SplitsDiscovered, RequestNextInputSplit, ReportWatermark, ReportCounters, JobWarning>;
+using TaskReport =
+    std::variant<SplitsDiscovered, RequestNextInputSplit, SplitEnded, ReportWatermark, ReportCounters, JobWarning>;
 
 /// A task's way out: the actor that hosts it.
 class TaskLink {

@@ -17,6 +17,10 @@ void require_simulable(const Node& node) {
                     "  Build the job with a function or a replayable source in its place.",
                     *node.name));
   }
+  if (node.source && !node.source->traits().replayable) {
+    throw Error(fmt::format("\"{}\" cannot be simulated, since it cannot be read again\n  Save a sample to a file.",
+                            *node.name));
+  }
   if (node.source && !node.source->traits().finite) {
     throw Error(fmt::format(
         "\"{}\" cannot be simulated, since it never ends\n  Give the job a finite sample of its input.", *node.name));

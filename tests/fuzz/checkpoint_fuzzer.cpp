@@ -21,7 +21,7 @@ void read_all_of(FileSystem& files) {
       unless_refused([&] { to_string(from_bytes<Layout>(state.entry_layout)); });
     }
     unless_refused([&] {
-      for (const SplitProgress& split : merge_ledgers(saved.subtasks)) unpack<FileSplit>(split.position, "it");
+      for (const SplitProgress& split : merge_ledgers(saved.subtasks).listed) unpack<FileSplit>(split.position, "it");
     });
   }
 }

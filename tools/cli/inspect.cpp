@@ -13,6 +13,11 @@ namespace {
 
 std::string line(std::string_view label, const std::string& text) { return fmt::format("  {:<10} {}\n", label, text); }
 
+std::string describe_watermark(Timestamp watermark) {
+  if (watermark == Timestamp::max()) return "the input has ended";
+  return watermark == Timestamp::min() ? "none" : to_string(watermark);
+}
+
 std::string describe_keyed(const OperatorState& saved, const TaskState& sample) {
   std::uint64_t entries = 0;
   std::uint64_t bytes = 0;
@@ -25,11 +30,11 @@ std::string describe_keyed(const OperatorState& saved, const TaskState& sample) 
   return line("key", to_string(from_bytes<Layout>(sample.key_layout))) +
          line("entry", to_string(from_bytes<Layout>(sample.entry_layout))) +
          line("entries", fmt::format("{} in {} bytes", entries, bytes)) +
-         line("watermark", watermark == Timestamp::min() ? "none" : to_string(watermark));
+         line("watermark", describe_watermark(watermark));
 }
 
 std::string describe_splits(const OperatorState& saved) {
-  const std::vector<SplitProgress> splits = merge_ledgers(saved.subtasks);
+  const auto splits = merge_ledgers(saved.subtasks).listed;
   Counters counted;
   for (const TaskState& state : saved.subtasks) counted += state.counters;
   return line("splits", fmt::format("{}, of which {} ended", splits.size(),

@@ -7,19 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "libflow/formats/bytes/open_file.hpp"
 #include "libflow/formats/bytes/running_hash.hpp"
 #include "libflow/formats/limits.hpp"
-#include "libflow/platform/file_system.hpp"
 
 namespace flow::formats {
-
-/// An open file, with its path for messages.
-struct OpenFile {
-  OpenFile(FileSystem& files, const std::string& path) : path(path), bytes(files.open(path)) {}
-
-  std::string path;
-  std::unique_ptr<InputFile> bytes;
-};
 
 /// A buffer that slides forward over a range of a file. Views into it last until it is next extended.
 class FileWindow {
@@ -42,6 +34,15 @@ class FileWindow {
   bool exhausted() const { return bytes_.empty() && holds_the_end(); }
 
   void consume(std::size_t count) { bytes_.remove_prefix(count); }
+  /// Goes back to an offset that it has consumed since it was last extended or hashed.
+  void rewind_to(std::uint64_t earlier) { bytes_ = {bytes_.begin() - (offset() - earlier), bytes_.end()}; }
+  /// Moves the end of the range. Unless that is `final`, a row is whole only with its line end.
+  void grow_to(std::uint64_t end, bool final) {
+    end_ = end;
+    may_grow_ = !final;
+  }
+  /// Whether `take_row` gave nothing only because the rest of the row has yet to be written.
+  bool awaits_more() const { return may_grow_ && bytes_.size() <= max_record_bytes; }
   /// Reads on, doubling `bytes()` up to the size of the longest record. Throws an `Error` if the file ends within the
   /// range.
   void extend();
@@ -57,7 +58,10 @@ class FileWindow {
     for (;; extend()) {
       const std::size_t length = find_end(bytes_);
       if (length > max_record_bytes) return std::nullopt;
-      if (length == bytes_.size() && !holds_the_end()) continue;
+      if (length == bytes_.size()) {
+        if (!holds_the_end()) continue;
+        if (may_grow_) return std::nullopt;
+      }
       const std::string_view row = bytes_.substr(0, length);
       consume(std::min(length + 1, bytes_.size()));
       return row;
@@ -72,6 +76,7 @@ class FileWindow {
   const OpenFile* file_;
   std::uint64_t read_up_to_;
   std::uint64_t end_;
+  bool may_grow_ = false;
   std::vector<char> buffer_;
   std::string_view bytes_;
   RunningHash* hash_ = nullptr;

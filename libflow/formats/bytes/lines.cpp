@@ -14,6 +14,8 @@ char find_line_end(FileWindow& head) {
 }
 
 std::uint64_t LineCounter::line_at(std::uint64_t offset) {
+  // The file may have grown since the last call.
+  window_.grow_to(FileWindow::end_of_file, true);
   while (window_.offset() < offset && !window_.exhausted()) {
     if (window_.bytes().empty()) window_.extend();
     const std::string_view passed = window_.bytes().substr(0, offset - window_.offset());

@@ -11,7 +11,7 @@ struct Fault {
   std::string cause;
 };
 
-inline constexpr const char* not_utf8 = "is not UTF-8; convert the file, for example with iconv";
+inline constexpr const char* not_utf8 = "is not UTF-8; say what it is, such as .encoding(\"windows-1252\")";
 
 std::string to_string(const Fault& fault);
 

@@ -11,6 +11,7 @@
 #include "libflow/connectors/file_sink.hpp"
 #include "libflow/connectors/file_source.hpp"
 #include "libflow/connectors/generator_source.hpp"
+#include "libflow/connectors/piped_source.hpp"
 #include "libflow/connectors/print_sink.hpp"
 #include "libflow/state/list_state.hpp"
 #include "libflow/state/map_state.hpp"

@@ -1,3 +1,4 @@
+#include "libflow/formats/file_splits.hpp"
 #include "tests/libflow/checkpoint/failing_disk.hpp"
 #include "tests/support/catch.hpp"
 
@@ -118,31 +119,96 @@ TEST_CASE("a row that was appended to an unfinished file is read") {
   CHECK(copying.committed_lines("out") == copying.keys());
 }
 
-TEST_CASE("a row that was appended to a file that had been read to its end is never passed over in silence") {
-  Copying copying(false, GENERATE(1U << 20, 700U));
+TEST_CASE("rows that were appended to a file that had been read to its end are read, through any number of resumes") {
+  Copying copying(GENERATE(false, true), GENERATE(1U << 20, 700U));
   copying.crash_near_row(row_count);
-  copying.rows.push_back(at(row_count, "appended"));
-  copying.write_rows();
-  copying.pace.close();
-  const Summary summary = copying.boot().finish();
-  REQUIRE(summary.warnings.size() == 1);
-  CHECK_THAT(summary.warnings[0], mentions("in.csv has grown"));
-  CHECK(copying.committed_lines("out").size() == row_count);
+  for (const char* key : {"appended", "again"}) {
+    copying.rows.push_back(at(row_count, key));
+    copying.write_rows();
+    copying.crash_after_a_checkpoint(2);
+  }
+  copying.resume();
+  CHECK(copying.committed_lines("out") == copying.keys());
 }
 
-TEST_CASE("a file that was added to the input folder is never passed over in silence") {
+/// Copies the lines of a folder, beside a live source that keeps the job from finishing.
+struct CopyingFolder : Machine {
+  CopyingFolder() {
+    job.read(files<std::string>("in")).write(files("out").text());
+    job.read(live).write(discard());
+  }
+
+  Lines resume() {
+    live.close();
+    CHECK(boot(3).finish().warnings.empty());
+    return committed_lines("out");
+  }
+
+  TestSource<Event> live;
+};
+
+TEST_CASE("files that were added to the input folder are read, and those that were renamed are not read again") {
+  CopyingFolder copying;
+  copying.disk.write("in/a.log", "a\n");
+  copying.disk.write("in/b.log", "bb\n");
+  copying.disk.write("in/empty.log", "");
+  copying.crash_after_a_checkpoint();
+  copying.disk.write("in/done/new.log", "new\n");
+  copying.disk.write("in/empty.log", "filled\n");
+  copying.disk.rename("in/a.log", "in/done/a.log");
+  copying.disk.rename("in/b.log", "in/c.log");
+  SECTION("at once") {}
+  SECTION("through another crash") { copying.crash_after_a_checkpoint(2); }
+  CHECK(copying.resume() == Lines{"a", "bb", "filled", "new"});
+}
+
+TEST_CASE("a last row without a line end may be followed by others, but not made longer") {
+  CopyingFolder copying;
+  copying.disk.write("in/a.log", "one");
+  copying.crash_after_a_checkpoint();
+  copying.disk.write("in/a.log", "ones\n");
+  CHECK_THROWS_WITH(copying.resume(), mentions("in/a.log has changed"));
+  copying.disk.write("in/a.log", GENERATE("one\ntwo", "one\r\ntwo\r\n"));
+  CHECK(copying.resume() == Lines{"one", "two"});
+}
+
+TEST_CASE("added rows are late for windows that the end of the input had fired, and still count in keyed state") {
   Machine machine;
-  machine.write_events("in/old.csv", at_each({1}));
-  machine.write_events("in/empty.csv", {});
+  machine.write_events("in/old.csv", {at(1, "a", 1), at(2, "a", 2)});
+  const auto keyed = machine.job.read(files<Event>("in"), by_time().in_order()).key_by(&Event::key);
+  const auto sums = keyed.window(tumbling(10s)).aggregate(sum(&Event::value));
+  sums.map([](const auto& row) { return std::to_string(row.value); }).write(files("sums").text());
+  sums.late().map([](const Event& event) { return std::to_string(event.value); }).write(files("late").text());
+  keyed.reduce([](Event total, const Event& next) { return Event{total.key, total.value + next.value, next.time}; })
+      .map([](const Event& event) { return std::to_string(event.value); })
+      .write(files("running").text());
   const TestSource<Event> live;
-  machine.job.read(files<Event>("in")).write(files("out"));
   machine.job.read(live).write(discard());
   machine.crash_after_a_checkpoint();
-  machine.write_events("in/new.csv", at_each({2}));
+  machine.write_events("in/new.csv", {at(3, "a", 4)});
   live.close();
-  const Summary summary = machine.boot().finish();
-  REQUIRE(summary.warnings.size() == 1);
-  CHECK_THAT(summary.warnings[0], mentions("left out, such as in/new.csv"));
+  machine.boot(2).finish();
+  CHECK(machine.committed_lines("sums") == Lines{"3"});
+  CHECK(machine.committed_lines("late") == Lines{"4"});
+  CHECK(machine.committed_lines("running") == Lines{"1", "3", "7"});
+}
+
+TEST_CASE("an edit of the same size that puts quotes around a cut between splits is taken in") {
+  Copying copying(false, 700U);
+  copying.crash_near_row(30);
+  std::string text = copying.disk.read("in.csv");
+  const std::uint64_t cut =
+      list_file_splits(copying.disk, {.path = "in.csv", .split_bytes = 700}, schema_of<Event>(), {}).at(5).begin;
+  const std::size_t row = text.rfind('\n', cut - 2) + 1;
+  const auto number = static_cast<std::size_t>(std::stoi(text.substr(row + 3, 4)) - 1000);
+  // The row before the cut becomes the start of the next one's key.
+  const std::string first_line(cut - row - 2, 'q');
+  text.replace(row, cut - row + 7, '"' + first_line + "\nsecond\"");
+  copying.disk.write("in.csv", text);
+  copying.rows[number].key = first_line;
+  copying.rows[number + 1].key = "second";
+  copying.resume();
+  CHECK(copying.committed_lines("out") == copying.keys());
 }
 
 TEST_CASE("a changed header is refused") {

@@ -88,7 +88,7 @@ TEST_CASE("Reading goes on after a damaged CSV row, which is named by its line")
         Rows{"in.csv:2: the row has 2 cells in place of 4",
              "in.csv:3: the row has 5 cells in place of 4; a value that holds the separator needs quotes",
              "in.csv:5: text follows a closing quote; a quote within quotes must be doubled",
-             R"(in.csv:6: column "product": "Caf\xe9" is not UTF-8; convert the file, for example with iconv)",
+             R"~(in.csv:6: column "product": "Caf\xe9" is not UTF-8; say what it is, such as .encoding("windows-1252"))~",
              R"(in.csv:7: column "quantity": is empty; to allow that, make the field a std::optional)", tea,
              "in.csv:9: a quote opens a cell and is never closed"});
   CHECK_THAT(read(header + std::string(formats::max_csv_cells, ',') + "x", csv).at(0),

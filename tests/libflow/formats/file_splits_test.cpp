@@ -126,7 +126,7 @@ TEST_CASE("Text is read a line at a time as it is") {
 
 TEST_CASE("A file that is not text is refused with what it is") {
   const FileInput input{.path = "in.csv"};
-  CHECK_THROWS_WITH(read("\x1F\x8B\x08", input), mentions("in.csv is compressed with gzip"));
+  CHECK_THROWS_WITH(read("\x1F\x8B\x08", input), mentions("in.csv is damaged: it ends too early"));
   CHECK_THROWS_WITH(read("PK\x03\x04", input), mentions("spreadsheet"));
   CHECK_THROWS_WITH(read("\xFF\xFEp\0"s, input), mentions("UTF-16"));
   CHECK_THROWS_WITH(read("p\0r\0o\0\n\0"s, input), mentions("UTF-16"));

@@ -1,0 +1,153 @@
+#include "libflow/connectors/files/file_watcher.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "libflow/connectors/files/file_records.hpp"
+#include "libflow/formats/file_changes.hpp"
+#include "libflow/formats/file_layout.hpp"
+#include "libflow/formats/file_listing.hpp"
+
+namespace flow {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How much of each end of a file tells it from others.
+constexpr std::uint64_t telling_bytes = 4096;
+/// A file that is being moved can escape one listing, so it is not forgotten at once.
+constexpr Duration forget_after = 1min;
+
+/// Such a file is about to get its real name.
+bool is_temporary(const FileInfo& file) {
+  return std::ranges::any_of(std::array{".tmp", ".part", ".partial", ".crdownload", ".filepart"},
+                             [&](const char* ending) { return file.path.ends_with(ending); });
+}
+
+bool is_as_it_was(const FileInfo& file, const WatchedFile& known) {
+  return file.size == known.size && file.identity == known.identity && file.modified == known.modified;
+}
+
+/// A new file can get the identity of a deleted one, but hardly its time too.
+bool has_identity_of(const FileInfo& file, const WatchedFile& known) {
+  return file.identity == known.identity && (file.modified == known.modified || file.size > known.size);
+}
+
+}  // namespace
+
+FileWatcher::FileWatcher(const FileInput& input, const Schema& schema, const OperatorContext& context,
+                         const Bytes& memory)
+    : input_(input), schema_(schema), context_(context), must_exist_(memory.empty()) {
+  if (!memory.empty()) unpack_into(files_, memory, "its state");
+}
+
+Bytes FileWatcher::memory() const { return pack(files_); }
+
+std::vector<Bytes> FileWatcher::look() {
+  now_ = context_.environment.clock.now();
+  auto listed = list_input_files(context_.environment.files, input_.path);
+  if (std::exchange(must_exist_, false) && !listed) refuse_missing_input(input_.path);
+  if (!listed) return {};
+  std::erase_if(*listed, is_temporary);
+
+  Files earlier = std::exchange(files_, {});
+  std::vector<const FileInfo*> changed;
+  for (const FileInfo& file : *listed) {
+    const auto known = earlier.find(file.path);
+    if (known != earlier.end() && is_as_it_was(file, known->second)) {
+      files_.insert(earlier.extract(known));
+    } else {
+      changed.push_back(&file);
+    }
+  }
+  // Renames first: a file that has been rotated leaves its name to a new one.
+  std::erase_if(changed, [&](const FileInfo* file) { return take_over_renamed(*file, earlier); });
+  for (const FileInfo* file : changed) take_over_namesake(*file, earlier);
+  for (auto& [path, missing] : earlier) {
+    missing.missing_since = missing.missing_since.value_or(now_);
+    if (now_ - *missing.missing_since < forget_after) files_.emplace(path, missing);
+  }
+
+  std::vector<FileSplit> splits;
+  for (const FileInfo& file : *listed) take_new_rows(file, splits);
+  return packed(splits);
+}
+
+bool FileWatcher::take_over_renamed(const FileInfo& file, Files& earlier) {
+  if (file.identity == 0) return false;
+  const auto renamed =
+      std::ranges::find_if(earlier, [&](const auto& known) { return has_identity_of(file, known.second); });
+  if (renamed == earlier.end() || !continues(file, renamed->second)) return false;
+  files_[file.path] = earlier.extract(renamed).mapped();
+  return true;
+}
+
+void FileWatcher::take_over_namesake(const FileInfo& file, Files& earlier) {
+  const auto known = earlier.extract(file.path);
+  if (known.empty() || known.mapped().missing_since) return;
+  if (!continues(file, known.mapped())) refuse_changed(file.path);
+  files_[file.path] = known.mapped();
+}
+
+bool FileWatcher::continues(const FileInfo& file, const WatchedFile& known) const {
+  if (known.tail.end == 0) return true;
+  const formats::OpenFile text(context_.environment.files, file.path, input_.encoding);
+  return is_unchanged(text, known.head) && is_unchanged(text, known.tail);
+}
+
+void FileWatcher::take_new_rows(const FileInfo& file, std::vector<FileSplit>& splits) {
+  WatchedFile& known = files_[file.path];
+  known.missing_since.reset();
+  const bool changed = !is_as_it_was(file, known);
+  if (changed || !known.unchanged_since) known.unchanged_since = now_;
+  known.seen_growing |= known.size > 0 && file.size > known.size;
+  known.size = file.size;
+  known.identity = file.identity;
+  known.modified = file.modified;
+
+  if (!changed && !known.unfinished) return;
+  const bool settled = has_settled(known);
+  if (!changed && !settled) return;
+  try {
+    cut_new_rows(file, known, settled, splits);
+  } catch (const Error&) {
+    // Half a header or half an archive is no fault yet.
+    if (settled) throw;
+    known.unfinished = true;
+  }
+}
+
+void FileWatcher::cut_new_rows(const FileInfo& file, WatchedFile& known, bool complete,
+                               std::vector<FileSplit>& splits) const {
+  const formats::OpenFile text(context_.environment.files, file.path, input_.encoding);
+  const std::uint64_t size = text.plain ? file.size : text.measure();
+  if (known.tail.end == 0 && !text.plain) {
+    // It may be a file that has been read, and then compressed.
+    const auto original = files_.find(std::filesystem::path(file.path).replace_extension());
+    if (original != files_.end() && continues(file, original->second)) {
+      std::tie(known.head, known.tail) = std::tie(original->second.head, original->second.tail);
+    }
+  }
+  const formats::FileLayout layout = formats::detect_layout(text, input_, schema_, context_.options.time_zone);
+  const std::uint64_t begin = std::max(start_of_new_rows(text, known.tail.end), layout.data_begin);
+  const std::uint64_t end = complete ? size : end_of_whole_rows(text, layout, begin, size);
+  known.unfinished = end < size;
+  if (end <= begin) return;
+
+  std::vector<FileSplit> pieces;
+  cut_into_splits(text, layout, begin, end, input_.split_bytes, pieces);
+  known.head = hashed(text, 0, std::min(end, telling_bytes));
+  known.tail = hashed(text, end - std::min(end, telling_bytes), end);
+  for (FileSplit& piece : pieces) splits.emplace_back(std::move(piece)).identity = file.identity;
+}
+
+bool FileWatcher::has_settled(const WatchedFile& file) const {
+  // A writer that flushes whole buffers can leave half a row for a long time.
+  const bool is_being_written = file.seen_growing || file.size % 4096 == 0;
+  Timestamp since = *file.unchanged_since;
+  if (file.modified != 0 && !file.seen_growing)
+    since = std::min(since, Timestamp::from_millis(file.modified / 1'000'000));
+  return now_ - since >= (is_being_written ? Duration(1min) : Duration(2s));
+}
+
+}  // namespace flow
