@@ -31,8 +31,8 @@ struct SourceTraits {
   std::optional<Duration> discovery_interval = {};
   /// Whether one subtask must read all splits.
   bool single = false;
-  /// Whether a new process can read it again from a position.
-  bool replayable = true;
+  /// Whether it can be read again from any position, and with no thread or connection of its own.
+  bool simulable = true;
   /// Whether only the process that the user started can read it.
   bool tied_to_process = false;
 };

@@ -17,9 +17,9 @@ void require_simulable(const Node& node) {
                     "  Build the job with a function or a replayable source in its place.",
                     *node.name));
   }
-  if (node.source && !node.source->traits().replayable) {
-    throw Error(fmt::format("\"{}\" cannot be simulated, since it cannot be read again\n  Save a sample to a file.",
-                            *node.name));
+  if (node.source && !node.source->traits().simulable) {
+    throw Error(fmt::format(
+        "\"{}\" cannot be simulated, since it comes from outside the job\n  Read a sample from a file.", *node.name));
   }
   if (node.source && !node.source->traits().finite) {
     throw Error(fmt::format(

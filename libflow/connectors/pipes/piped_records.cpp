@@ -122,7 +122,7 @@ class PipedRecords final : public RecordInput {
             .blocking = true,
             .poll_interval = Duration(5),
             .single = true,
-            .replayable = false,
+            .simulable = false,
             .tied_to_process = settings_.is_standard_input};
   }
 
