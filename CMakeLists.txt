@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(flow VERSION 0.1.0 LANGUAGES CXX)
 
 option(FLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FLOW_WITH_KAFKA "Build flow::kafka, which needs librdkafka" ${PROJECT_IS_TOP_LEVEL})
 option(FLOW_FUZZ "Link the fuzzers, which needs the preset fuzz" OFF)
 option(FLOW_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 

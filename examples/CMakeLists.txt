@@ -4,3 +4,7 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE flow::flow)
 endforeach()
+
+if(FLOW_WITH_KAFKA)
+  target_link_libraries(order_totals PRIVATE flow::kafka)
+endif()

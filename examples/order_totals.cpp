@@ -1,6 +1,9 @@
 // Sums the value of order lines, exactly, for each product and each minute of event time.
 
 #include <flow/flow.hpp>
+#if __has_include(<flow/kafka.hpp>)
+#include <flow/kafka.hpp>
+#endif
 
 using namespace std::chrono_literals;
 
@@ -25,16 +28,35 @@ struct Total {
 };
 BOOST_DESCRIBE_STRUCT(Total, (), (window_start, stock_code, amount, revision))
 
+flow::TimedStream<Order> read_orders(flow::Job& job, const std::string& input, bool live) {
+  const auto time = flow::event_time(&Order::invoice_date).out_of_order(30s).idle_after(1min);
+#if __has_include(<flow/kafka.hpp>)
+  if (const std::string scheme = "kafka://"; input.starts_with(scheme)) {
+    const std::size_t slash = input.find('/', scheme.size());
+    if (slash == std::string::npos) throw flow::Error(input + " names no topic\n  Write kafka://HOST:PORT/TOPIC.");
+    const auto topic =
+        flow::kafka::source<Order>(input.substr(scheme.size(), slash - scheme.size()), input.substr(slash + 1));
+    return job.read(live ? topic : topic.until(flow::kafka::latest()), time);
+  }
+#endif
+  if (input == "-") return job.read(flow::standard_input<Order>(), time);
+  const auto files = flow::files<Order>(input);
+  return job.read(live ? files.watched() : files, time);
+}
+
 int main(int argc, char** argv) {
   std::string input;
   std::string output;
-  const flow::CommandLine command{.about = "Sums quantity x unit price per product per minute.",
-                                  .arguments = {{"INPUT", &input, "A CSV or JSON Lines file of orders, or a folder"},
-                                                {"OUTPUT_DIR", &output, "Gets the folders totals/ and late/"}}};
+  bool live = false;
+  const flow::CommandLine command{
+      .about = "Sums quantity x unit price per product per minute.",
+      .arguments = {
+          {"INPUT", &input, "Orders in CSV or JSON: a file, a folder, a pattern, -, or kafka://HOST:PORT/TOPIC"},
+          {"OUTPUT_DIR", &output, "Gets the folders totals/ and late/"},
+          {"--live", &live, "Keep reading new files or messages"}}};
 
   return flow::main(argc, argv, command, [&](flow::Job& job) {
-    const auto time = flow::event_time(&Order::invoice_date).out_of_order(30s).idle_after(1min);
-    auto sums = job.read(flow::files<Order>(input), time)
+    auto sums = read_orders(job, input, live)
                     .key_by(&Order::stock_code)
                     .window(flow::tumbling(1min))
                     .allowed_lateness(5min)

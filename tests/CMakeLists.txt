@@ -48,7 +48,7 @@ set_source_files_properties(actors/simulation/every_operator_test.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
-list(FILTER scripts EXCLUDE REGEX "^conformance/")
+list(FILTER scripts EXCLUDE REGEX "^(conformance|kafka)/")
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "_test\\.py$" "" name ${script})
   flow_add_test(${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
@@ -58,3 +58,6 @@ flow_add_test(examples/reference_answers
 
 add_subdirectory(conformance)
 add_subdirectory(fuzz)
+if(FLOW_WITH_KAFKA)
+  add_subdirectory(kafka)
+endif()

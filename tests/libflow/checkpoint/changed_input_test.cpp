@@ -140,7 +140,8 @@ struct CopyingFolder : Machine {
 
   Lines resume() {
     live.close();
-    CHECK(boot(3).finish().warnings.empty());
+    const Summary summary = boot(3).finish();
+    CHECK(summary.warnings.empty());
     return committed_lines("out");
   }
 

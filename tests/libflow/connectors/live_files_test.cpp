@@ -76,9 +76,9 @@ TEST_CASE_METHOD(Watching, "a watched file's name may be used again once it is g
   run.advance(2s);
   disk.remove("in/a");
   run.advance(2s);
-  disk.write("in/a", "one\n");
+  disk.write("in/a", "one\ntwo\n");
   run.advance(2s);
-  CHECK(committed_lines("out") == Lines{"one", "one"});
+  CHECK(committed_lines("out") == Lines{"one", "one", "two"});
   disk.write("in/a", "other\n");
   CHECK_THROWS_WITH(run.advance(2s), mentions("in/a has changed"));
 }

@@ -1,0 +1,15 @@
+add_executable(kafka_tests source_test.cpp sink_test.cpp)
+target_link_libraries(kafka_tests PRIVATE flow_test_support flow::kafka Catch2::Catch2WithMain)
+add_executable(kafka_job kafka_job.cpp)
+target_link_libraries(kafka_job PRIVATE flow::flow flow::kafka)
+add_executable(mock_brokers mock_brokers.cpp)
+target_link_libraries(mock_brokers PRIVATE ${RDKAFKA_LIBRARY})
+target_compile_features(mock_brokers PRIVATE cxx_std_20)
+
+foreach(target IN ITEMS kafka_tests kafka_job mock_brokers)
+  target_compile_options(${target} PRIVATE ${unoptimized})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endforeach()
+
+flow_add_test(kafka/model $<TARGET_FILE:kafka_tests>)
+flow_add_test(kafka/brokers ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/brokers_test.py)
