@@ -38,7 +38,7 @@ class SourceOperator final : public Operator {
   void wake();
 
   Progress process(Input&) override { return Progress::done; }
-  StateShape state_shape() const override { return {std::string(source_state_prefix) + traits_.name}; }
+  StateShape state_shape() const override { return {"the source " + traits_.name}; }
   void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) override;
   void restore(std::span<const TaskState> states) override;
   void commit(CheckpointId checkpoint) override;

@@ -11,9 +11,6 @@
 
 namespace flow {
 
-/// How the meaning of a source's state starts.
-inline constexpr std::string_view source_state_prefix = "the source ";
-
 /// How far one split has been read. The described members are stored.
 struct SplitProgress {
   Bytes position;
