@@ -5,5 +5,5 @@ target_compile_features(limit PRIVATE cxx_std_20)
 target_compile_options(limit PRIVATE -O3 -march=native)
 target_link_libraries(limit PRIVATE Boost::headers simdjson::simdjson)
 
-add_executable(actor-rates EXCLUDE_FROM_ALL actor_rates.cpp)
+add_executable(actor-rates actor_rates.cpp)
 target_link_libraries(actor-rates PRIVATE flow::flow fmt::fmt)

@@ -1,6 +1,7 @@
 // Prints the records a second between a job and actors that do no work, at parallelism 1.
 
 #include <numeric>
+#include <queue>
 
 #include <caf/all.hpp>
 #include <flow/actors.hpp>
@@ -35,9 +36,16 @@ caf::behavior echo() {
   return {[](Number number) { return number; }};
 }
 
-caf::behavior slow_echo(caf::event_based_actor* self) {
-  return {[self](Number number) { self->delayed_send(self, 5ms, self->make_response_promise(), number); },
-          [](caf::response_promise& promise, Number number) { promise.deliver(number); }};
+caf::behavior slow_echo(caf::stateful_actor<std::queue<caf::response_promise>>* self) {
+  using Due = caf::timeout_atom;
+  return {[self](Number number) {
+            self->state.push(self->make_response_promise());
+            self->delayed_send(self, 5ms, Due::value, number);
+          },
+          [self](Due, Number number) {
+            self->state.front().deliver(number);
+            self->state.pop();
+          }};
 }
 
 void count_answers_in_windows(flow::Job& job, const caf::actor& oracle, Number records) {
