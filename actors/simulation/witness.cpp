@@ -15,7 +15,10 @@ std::uint64_t number_of(CheckpointId checkpoint) { return static_cast<std::uint6
 }  // namespace
 
 std::optional<ProtocolStep> Witness::see(const caf::type_erased_tuple& message) {
-  if (message.match_elements<Step>() || message.match_elements<Records>()) return std::nullopt;
+  // Nearly all messages are of these types, and CAF would compare each one's name with every name below.
+  const std::type_info* type = message.empty() ? nullptr : message.type(0).second;
+  if (type == &typeid(Step) || type == &typeid(Records) || type == &typeid(Credit) || type == &typeid(Watermark))
+    return std::nullopt;
   if (message.match_elements<CheckpointBarrier>()) return steps::barrier;
   if (message.match_elements<TriggerCheckpoint>()) return steps::trigger;
   if (message.match_elements<AcknowledgeCheckpoint>()) return steps::acknowledge;

@@ -88,18 +88,19 @@ void remove_abandoned_parts(const OperatorContext& context, const std::string& f
   }
 }
 
-void settle_later_parts(const OperatorContext& context, const std::string& folder) {
+std::vector<std::string> parts_to_overwrite(const OperatorContext& context, const std::string& folder) {
   FileSystem& files = context.environment.files;
   const IfOutputExists if_exists = context.options.if_output_exists;
-  if (if_exists == IfOutputExists::append || !files.find(folder)) return;
+  std::vector<std::string> paths;
+  if (if_exists == IfOutputExists::append || !files.find(folder)) return paths;
   for (const FileInfo& file : files.list(folder)) {
     const std::optional<Label> part = label_of(file, part_prefix);
     if (!part || !follows_restored(*part, context)) continue;
     if (if_exists == IfOutputExists::refuse)
       throw Error(has_later_output(folder) + "\n  Replace that output with --overwrite, or add to it with --append.");
-    files.remove(file.path);
+    paths.push_back(file.path);
   }
-  files.sync_folder(folder);
+  return paths;
 }
 
 OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists)
@@ -160,10 +161,14 @@ void OutputFolderClaim::require_history(Commit follows, Commit restored) const {
       folder_));
 }
 
-void OutputFolderClaim::go_back_to(Commit restored) {
-  if (!overwrites()) return;
+void OutputFolderClaim::go_back_to(Commit restored, std::uint64_t branch) {
+  const bool ahead = last_commit().checkpoint > restored.checkpoint;
+  if (!overwrites() || (!ahead && after_restored_.empty())) return;
+  // An attempt that was given up for dead must not remove what its successors have committed.
+  if (context_.options.from_savepoint.empty() || last_commit().branch == branch)
+    throw Error(has_later_output(folder_) + "\n  To replace that output, name the savepoint or checkpoint with -s.");
   // First, so that a later checkpoint is never resumed without its output.
-  if (last_commit().checkpoint > restored.checkpoint) note_commit(restored);
+  if (ahead) note_commit(restored);
   for (const std::string& path : std::exchange(after_restored_, {})) files_.remove(path);
 }
 

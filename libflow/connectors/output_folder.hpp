@@ -19,9 +19,9 @@ std::string unfinished_path(const std::string& folder, const std::string& part_n
 
 /// Removes what dead runs and earlier attempts left unfinished, and never what a later attempt is writing.
 void remove_abandoned_parts(const OperatorContext& context, const std::string& folder);
-/// For a folder that has no claim. What this run committed there after the checkpoint that is being restored is
-/// refused, removed or kept, as the job's options say.
-void settle_later_parts(const OperatorContext& context, const std::string& folder);
+/// For a folder that has no claim: what this run committed there after the checkpoint that is being restored, if that
+/// is to be overwritten. Throws an `Error` if there is any and the job's options refuse it.
+std::vector<std::string> parts_to_overwrite(const OperatorContext& context, const std::string& folder);
 
 /// Two runs that start from one savepoint give their checkpoints the same numbers, so each is a branch of its own.
 struct Commit {
@@ -45,8 +45,8 @@ class OutputFolderClaim {
   /// Throws an `Error` if the folder has been emptied since `restored` was prepared on top of `follows`, or has gone
   /// another way.
   void require_history(Commit follows, Commit restored) const;
-  /// When overwriting, removes what followed it.
-  void go_back_to(Commit restored);
+  /// When overwriting, removes what followed it, unless the asking `branch` itself has written that.
+  void go_back_to(Commit restored, std::uint64_t branch);
   /// When overwriting, this also removes the parts of earlier runs: a run that fails before it loses nothing.
   void note_commit(Commit commit);
   bool overwrites() const { return if_exists_ == IfOutputExists::overwrite; }

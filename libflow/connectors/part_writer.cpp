@@ -78,6 +78,9 @@ void PartWriter::write(const void* record) {
 }
 
 Bytes PartWriter::prepare(const CheckpointOrder& checkpoint) {
+  // Only now is it sure that this attempt had not been replaced when it listed them.
+  for (const std::string& path : overwritten_) files_.remove(path);
+  if (!std::exchange(overwritten_, {}).empty()) files_.sync_folder(output_.folder);
   last_checkpoint_ = checkpoint.id;
   PreparedPart prepared{.checkpoint = checkpoint.id, .folder = output_.folder, .name = {}};
   if (claim_) {
@@ -112,8 +115,8 @@ void PartWriter::recover(std::span<const Bytes> prepared) {
       context_.options.from_savepoint.empty() ? first.branch : static_cast<std::uint64_t>(context_.task.attempt.job);
   if (claim_ && first.folder == output_.folder)
     claim_->require_history({first.follows, first.follows_branch}, restored);
-  if (claim_) claim_->go_back_to(restored);
-  if (output_.in_state_folder) settle_later_parts(context_, output_.folder);
+  if (claim_) claim_->go_back_to(restored, branch_);
+  if (output_.in_state_folder) overwritten_ = parts_to_overwrite(context_, output_.folder);
   // Latest first: of two checkpoints' shares of one file, the longer must get the name.
   std::set<std::string> seen;
   for (const Bytes& bytes : std::views::reverse(prepared)) {

@@ -64,6 +64,8 @@ class PartWriter {
   /// The first subtask holds it for all.
   std::optional<OutputFolderClaim> claim_;
   std::uint64_t branch_ = 0;
+  /// Later parts in a folder without a claim, to remove before the first checkpoint.
+  std::vector<std::string> overwritten_;
 
   std::string buffer_;
   std::optional<OpenPart> part_;

@@ -55,6 +55,12 @@ TEST_CASE_METHOD(Simulated, "tumbling windows with lateness and their late recor
   survives_its_seeds();
 }
 
+TEST_CASE_METHOD(Simulated, "a stale attempt of a job that may overwrite never removes its successors' output") {
+  options.if_output_exists = IfOutputExists::overwrite;
+  sum_per_window(some_late(), tumbling(2s)).write(files("totals"));
+  survives_its_seeds();
+}
+
 TEST_CASE_METHOD(Simulated, "sliding windows with lateness survive faults, in parts that span checkpoints") {
   const auto totals = sum_per_window(some_late(), sliding(12s, 3s), {.allowed = 4s});
   totals.write(files("totals").roll(2000, 1h));

@@ -265,6 +265,23 @@ TEST_CASE("a job without a file sink does not repeat its late records by startin
   CHECK(late_records() == 2);
 }
 
+TEST_CASE("an attempt that was given up before it started removes no late records, even if it may overwrite") {
+  Machine machine;
+  machine.options.if_output_exists = IfOutputExists::overwrite;
+  const std::string part = "late/part-0000000000000001-2-0-000000-000000.txt";
+  machine.disk.write(part, "of attempt 2\n");
+  Environment real = real_environment();
+  const OperatorContext stale{.task = {{JobId{1}, 1}, {}, 0},
+                              .name = "late",
+                              .options = machine.options,
+                              .environment = {real.clock, real.random, machine.disk, real.output},
+                              .warn = {},
+                              .wake = {},
+                              .recovery = {.owner = 1}};
+  FileSink<std::string>({.folder = "late", .format = Format::text, .in_state_folder = true}).open(stale)->recover({});
+  CHECK(machine.disk.find(part));
+}
+
 TEST_CASE("going back to a savepoint also replaces what the default late output has gained since") {
   Machine machine;
   const TestSource<Event> live;
