@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -110,7 +111,7 @@ class TimedOperator : public Operator {
 
   explicit TimedOperator(const OperatorSetup& setup, Lateness lateness = {}) : Operator(setup), lateness_(lateness) {}
 
-  static const Target& key_in(const Target& target) { return target; }
+  static constexpr std::identity key_in{};
   static auto* cell_of(const Target&, auto& value) { return &value; }
 
   /// The key's entry, and the cell whose booking `due` is. That is null if the agenda's entry is stale.
