@@ -6,6 +6,8 @@ add_library(flow_caf INTERFACE)
 target_include_directories(flow_caf SYSTEM INTERFACE ${CAF_INCLUDE_DIR})
 target_link_libraries(flow_caf INTERFACE ${CAF_CORE_LIBRARY} Threads::Threads)
 
+find_library(CAF_IO_LIBRARY caf_io REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
@@ -13,7 +15,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(flow STATIC ${sources})
 add_library(flow::flow ALIAS flow)
 target_include_directories(flow PUBLIC include)
-target_link_libraries(flow PUBLIC flow_core flow_caf PRIVATE CLI11::CLI11 fmt::fmt)
+target_link_libraries(flow PUBLIC flow_core flow_caf PRIVATE ${CAF_IO_LIBRARY} OpenSSL::SSL CLI11::CLI11 fmt::fmt)
 set_target_properties(flow PROPERTIES OUTPUT_NAME flow_actors)
 # The actors handle batches, not records: optimizing CAF's templates further would cost build time and gain nothing.
 target_compile_options(flow PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

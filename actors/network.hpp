@@ -29,6 +29,11 @@ class Network {
   virtual void publish(const Endpoint& endpoint, caf::strong_actor_ptr actor) = 0;
   virtual void withdraw(const Endpoint& endpoint) = 0;
 
+  /// Returns true if the actors at `address` can be found. If not, `asker` gets `Connected` when they can, or cannot.
+  virtual bool connect(const Address& /*address*/, const caf::strong_actor_ptr& /*asker*/) { return true; }
+  /// Where other processes connect to this one. Empty if they cannot.
+  virtual Address own_address() const { return {}; }
+
   /// An empty handle if nothing can be reached there. What is sent to it is lost, as on a broken connection.
   template <class Handle>
   Handle find(const Endpoint& endpoint) {

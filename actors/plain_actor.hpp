@@ -32,6 +32,19 @@ Handle sender_as(caf::local_actor* self) {
   return caf::actor_cast<Handle>(self->current_sender());
 }
 
+/// For a message or a receiver whose type is not known here. The receiver may be empty.
+template <class Handle, class Message>
+void send_untyped(caf::local_actor* self, const Handle& receiver, Message message) {
+  if (const auto actor = caf::actor_cast<caf::strong_actor_ptr>(receiver))
+    actor->enqueue(self->ctrl(), caf::make_message_id(), caf::make_message(std::move(message)), self->context());
+}
+
+/// Sends to the sender of the message that is being handled.
+template <class Message>
+void answer_sender(caf::local_actor* self, Message message) {
+  send_untyped(self, self->current_sender(), std::move(message));
+}
+
 /// A handler for a message that means nothing in the actor's present phase.
 template <class Message>
 inline constexpr auto ignore = [](const Message&) {};

@@ -54,4 +54,15 @@ struct Credit {
   BatchPtr spent;
 };
 
+/// `Records` on their way to another worker.
+struct EncodedRecords {
+  ChannelId channel;
+  Bytes batch;
+};
+
+/// `Credit` for those. The batch itself has stayed with its sender.
+struct RemoteCredit {
+  ChannelId channel;
+};
+
 }  // namespace flow

@@ -3,10 +3,12 @@
 // How TaskManagers join the JobManager, and how their slots reach jobs.
 //
 //   RegisterTaskManager -> AcknowledgeRegistration
-//   Heartbeat           -> Heartbeat
+//   Heartbeat           -> Heartbeat, or RegistrationLost
+//   ListTaskManagers    -> TaskManagerList
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,8 +34,14 @@ struct RegisterTaskManager {
   Resources resources;
 };
 
+inline constexpr std::chrono::seconds heartbeat_interval{1};
+/// Each side counts its own ticks, not the time, so a process that was suspended as a whole blames nobody.
+inline constexpr int max_missed_heartbeats = 10;
+
 struct AcknowledgeRegistration {
   TaskManagerId id{};
+  /// How many heartbeats in a row either side may miss.
+  int patience = max_missed_heartbeats;
 };
 
 struct Heartbeat {
@@ -41,32 +49,56 @@ struct Heartbeat {
   Address address;
 };
 
-inline constexpr std::chrono::seconds heartbeat_interval{1};
-/// Each side counts its own ticks, not the time, so a process that was suspended as a whole blames nobody.
-inline constexpr int max_missed_heartbeats = 10;
+/// The TaskManager was given up for dead, and its tasks with it.
+struct RegistrationLost {
+  TaskManagerId id{};
+};
+
+struct ListTaskManagers {};
+
+struct TaskManagerOverview {
+  Address address;
+  Resources resources;
+  std::uint32_t free_slots = 0;
+};
+
+struct TaskManagerList {
+  std::vector<TaskManagerOverview> task_managers;
+};
 
 /// From a JobMaster before each attempt. It gives up the slots that it had.
 struct RequestSlots {
   JobId job{};
   std::uint32_t count = 0;
-  /// It waits for as long as it takes, as after an outage.
-  bool patient = false;
+  /// Set for a job that has run before. It then waits for as long as it takes, and makes do with as few as this.
+  std::optional<std::uint32_t> least = {};
 };
+
+/// From the JobManager to a JobMaster that has fewer slots than it asked for, and could now have more.
+struct SlotsAvailable {};
 
 /// From the JobManager to a JobMaster: the TaskManager of each slot that the job may use.
 struct SlotsGranted {
   std::vector<Address> slots;
 };
 
-/// From the JobManager to a JobMaster, when the job has waited in vain.
-struct SlotsRefused {
+/// From the JobManager to a JobMaster: once when the job has to wait, and again if it has waited in vain.
+struct SlotsLacking {
   std::uint32_t needed = 0;
   std::uint32_t free = 0;
+  bool refused = false;
 };
 
 /// From the JobManager to the JobMasters that use its slots.
 struct TaskManagerLost {
   Address address;
+};
+
+/// From the network to an actor that has asked for a connection.
+struct Connected {
+  Address address;
+  /// Empty if it is there.
+  std::string failure = {};
 };
 
 /// From an actor to itself, every `heartbeat_interval`.

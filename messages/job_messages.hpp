@@ -5,6 +5,8 @@
 //   SubmitJob           -> JobStatusChanged for each change, and any JobWarning
 //   RequestJobProgress  -> JobProgress
 //   CancelJob           -> CancellationSuccess or CancellationFailure
+//   TriggerSavepoint    -> SavepointTaken or Refusal
+//   RescaleJob          -> RescaleBegun or Refusal
 
 #include <optional>
 #include <string>
@@ -13,6 +15,7 @@
 #include "messages/checkpoint.hpp"
 #include "messages/ids.hpp"
 #include "messages/job_graph.hpp"
+#include "messages/launch.hpp"
 #include "messages/status.hpp"
 
 namespace flow {
@@ -21,7 +24,11 @@ struct SubmitJob {
   JobId job{};
   JobGraph graph;
   RecoveryPlan recovery = {};
+  Launch launch = {};
 };
+BOOST_DESCRIBE_STRUCT(RecoveryPlan, (),
+                      (interval, checkpoints, savepoints, start_from, supersedes, after_attempt, lineage))
+BOOST_DESCRIBE_STRUCT(SubmitJob, (), (job, graph, recovery, launch))
 
 /// From the job's JobMaster to the JobManager, which passes it on to the Client.
 struct JobStatusChanged {
@@ -30,11 +37,20 @@ struct JobStatusChanged {
   /// For each vertex, the sum over its subtasks.
   std::vector<Counters> counters = {};
   std::optional<Failure> failure = {};
-  /// The folder of a stopped job's savepoint.
+  /// The folder of the savepoint that the job was stopped or drained with.
   std::string savepoint = {};
   /// How many of the records read were read before the checkpoint that this attempt started from.
   std::uint64_t resumed_after = 0;
+  std::uint32_t attempt = 0;
+  /// Lower than is wanted while the cluster lacks slots.
+  std::uint32_t parallelism = 0;
+  std::uint32_t wanted_parallelism = 0;
 };
+BOOST_DESCRIBE_STRUCT(InputPlace, (), (source, split, offset))
+BOOST_DESCRIBE_STRUCT(Failure, (), (message, place))
+BOOST_DESCRIBE_STRUCT(JobStatusChanged, (),
+                      (job, status, counters, failure, savepoint, resumed_after, attempt, parallelism,
+                       wanted_parallelism))
 
 struct RequestJobProgress {
   JobId job{};
@@ -55,6 +71,8 @@ struct CancelJob {
   JobId job{};
   /// If the job is running, it first takes a savepoint and commits its output so far.
   bool with_savepoint = false;
+  /// Before that, its sources end where they are, so every window and timer fires. The job then counts as finished.
+  bool drain = false;
 };
 
 /// The job is being canceled; `JobStatusChanged` says when that is done.
@@ -65,6 +83,27 @@ struct CancellationSuccess {
 /// The job is unknown, has ended, or is already committing its last output.
 struct CancellationFailure {
   JobId job{};
+  std::string reason;
+};
+
+/// The job goes on.
+struct TriggerSavepoint {
+  JobId job{};
+};
+
+struct SavepointTaken {
+  std::string folder;
+};
+
+/// The job takes a checkpoint, and starts again from that.
+struct RescaleJob {
+  JobId job{};
+  std::uint32_t parallelism = 1;
+};
+
+struct RescaleBegun {};
+
+struct Refusal {
   std::string reason;
 };
 

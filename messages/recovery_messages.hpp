@@ -24,6 +24,8 @@ struct AttemptPrepared {
 
 struct CheckpointDue {
   Attempt attempt;
+  /// If a later one has begun meanwhile, that takes its place.
+  CheckpointId after{};
 };
 
 struct CheckpointPublished {};

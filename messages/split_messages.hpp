@@ -7,7 +7,7 @@
 //
 // The splits of a watched source keep coming, so `SplitsDiscovered` does too, and those that have ended are forgotten:
 //
-//   SplitEnded, from a reader to the JobMaster and on to the first subtask
+//   SplitEnded -> RetireSplit, to the first subtask
 
 #include <cstdint>
 #include <optional>
@@ -83,6 +83,11 @@ struct SplitEnded {
   Timestamp watermark = Timestamp::min();
   /// The last checkpoint that its reader had taken. Any later one covers the whole split.
   CheckpointId after{};
+};
+
+struct RetireSplit {
+  TaskId task;
+  SplitEnded news;
 };
 
 }  // namespace flow

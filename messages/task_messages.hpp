@@ -1,11 +1,13 @@
 #pragma once
 
-// The life of a task. Orders go from the JobMaster through the TaskManager; reports go to the JobManager.
+// The life of a task. Orders go from the JobMaster through the TaskManager and the Worker; reports go back through the
+// TaskManager to the JobManager.
 //
 //   SubmitTask                  -> UpdateTaskExecutionState(ready)
 //   StartTask, once all are     -> UpdateTaskExecutionState(running), and in the end (drained)
 //   TriggerCheckpoint           -> AcknowledgeCheckpoint, from every task that the barriers reach
 //   CheckpointComplete          -> sinks commit; after the last one, UpdateTaskExecutionState(finished)
+//   DrainTask                   -> a source ends where it is
 //   CancelTask, FailTask        -> UpdateTaskExecutionState(canceled) or (failed)
 
 #include <cstdint>
@@ -15,6 +17,7 @@
 #include "messages/checkpoint.hpp"
 #include "messages/ids.hpp"
 #include "messages/job_graph.hpp"
+#include "messages/launch.hpp"
 #include "messages/origin.hpp"
 #include "messages/status.hpp"
 
@@ -28,10 +31,17 @@ struct SubmitTask {
   /// Of the job's `Lineage`.
   std::uint64_t owner = 0;
   Restore restore = {};
+  Launch launch = {};
 };
 
 /// Every task of the job is ready, so this one can find its neighbors and begin.
 struct StartTask {
+  TaskId task;
+  /// Where the job's worker processes listen. Empty if it has none.
+  std::vector<Address> workers = {};
+};
+
+struct DrainTask {
   TaskId task;
 };
 
@@ -51,6 +61,23 @@ struct UpdateTaskExecutionState {
   /// Why it failed.
   std::string cause = {};
   Blame blame = {};
+  /// It failed with its whole worker, so it is no more to blame than the other tasks there.
+  bool with_worker = false;
+  /// Where its worker process listens, if it has one.
+  Address worker = {};
+};
+
+/// From a new Worker to its TaskManager.
+struct WorkerStarted {
+  Attempt attempt;
+};
+
+/// To a TaskManager from what launched the worker.
+struct WorkerEnded {
+  Attempt attempt;
+  /// Completes "the worker ...".
+  std::string how;
+  Fault fault = Fault::outage;
 };
 
 /// The JobManager's answer. A task whose update is refused is unknown or stale, and its TaskManager stops it.

@@ -18,11 +18,11 @@ target_compile_options(flow_test_support PRIVATE ${unoptimized})
 function(flow_add_test name)
   if(name MATCHES "reference_answers")
     add_test(NAME ${name} COMMAND sh -c "test -d \"$0\" || exit 77; exec \"$@\"" ${data_dir} ${ARGN})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   else()
     add_test(NAME ${name} COMMAND ${ARGN})
   endif()
   set_tests_properties(${name} PROPERTIES
+    SKIP_RETURN_CODE 77
     TIMEOUT 300
     ENVIRONMENT "FLOW_BIN_DIR=${PROJECT_BINARY_DIR}/bin;CXX=${CMAKE_CXX_COMPILER}")
 endfunction()
@@ -56,6 +56,7 @@ endforeach()
 flow_add_test(examples/reference_answers
   ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/examples/programs_test.py ReferenceAnswers)
 
+add_subdirectory(cluster)
 add_subdirectory(conformance)
 add_subdirectory(fuzz)
 if(FLOW_WITH_KAFKA)

@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "actors/transport/sockets.hpp"
 #include "libflow/time/duration_text.hpp"
 
 namespace flow {
@@ -76,6 +77,20 @@ void add_simulation_flags(CLI::App& app, Invocation& invocation) {
       ->needs(simulate);
 }
 
+void add_cluster_flags(CLI::App& app, Invocation& invocation) {
+  app.option_defaults()->group("Cluster options");
+  const auto checked = [](const std::string& text) { return to_string(parse_address(text)); };
+  auto* cluster = add_parsed(app, "-m,--jobmanager", invocation.job_manager, checked,
+                             "Run on that cluster, by default at parallelism 1")
+                      ->type_name("HOST:PORT")
+                      ->excludes("--simulate");
+  app.add_flag("--detached", invocation.detached, "Print the job's id, and leave it running")->needs(cluster);
+  add_parsed(app, "--longest-call", invocation.longest_call, parse_duration,
+             "A call of the job's code that takes longer counts as an endless loop (default: " +
+                 to_string(invocation.longest_call) + ")")
+      ->type_name("DURATION");
+}
+
 CLI::Option* add_own(CLI::App& app, const Argument& argument) {
   const bool positional = !argument.name.starts_with('-');
   const auto add = [&]<class Value>(Value* variable) {
@@ -104,6 +119,7 @@ std::variant<Invocation, int> parse_job_flags(int argc, char** argv, const Comma
     for (const Argument& argument : command_line.arguments) own.push_back(add_own(app, argument));
     add_engine_flags(app, invocation.options);
     add_simulation_flags(app, invocation);
+    add_cluster_flags(app, invocation);
     app.parse(argc, argv);
   } catch (const CLI::Error& error) {
     return app.exit(error) == 0 ? 0 : usage_exit_code;

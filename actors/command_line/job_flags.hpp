@@ -20,6 +20,10 @@ struct Invocation {
   std::uint64_t first_seed = 1;
   /// A job that has a `--seed` of its own keeps that name.
   std::string seed_flag = "--seed";
+  /// `HOST:PORT`, or empty to run here.
+  std::string job_manager = {};
+  bool detached = false;
+  Duration longest_call = std::chrono::seconds(30);
   /// The whole command line.
   std::vector<std::string> words = {};
 };

@@ -3,9 +3,12 @@
 #include <iostream>
 #include <unistd.h>
 
+#include "actors/cluster/submission.hpp"
+#include "actors/cluster/worker_main.hpp"
 #include "actors/command_line/interruption.hpp"
 #include "actors/command_line/job_flags.hpp"
 #include "actors/command_line/simulate_command.hpp"
+#include "libflow/report/job_words.hpp"
 #include "libflow/runtime/record_error.hpp"
 
 namespace flow {
@@ -35,10 +38,20 @@ bool has_room_for_progress(const Job& job) {
   return ::isatty(STDERR_FILENO) != 0 && (!prints || ::isatty(STDOUT_FILENO) == 0);
 }
 
+Summary submit(const Job& job, const Invocation& invocation, const Monitor& monitor, Console& console) {
+  const auto announce = [&](JobId id, std::uint32_t parallelism) {
+    if (invocation.detached) std::cout << to_string(id) << '\n';
+    console.say("submitted as job " + to_string(id) + ", at parallelism " + std::to_string(parallelism) + "\n");
+  };
+  return run_on_cluster(job, invocation.options, monitor,
+                        {invocation.job_manager, invocation.words, invocation.detached, announce});
+}
+
 int run_to_exit(const Invocation& invocation, const CommandLine& command_line, const std::function<void(Job&)>& build,
                 Console& console) {
   Job job(invocation.job_name, invocation.arguments);
   build(job);
+  if (is_worker_process()) run_as_worker(job, invocation.options, invocation.longest_call);
   if (invocation.seeds > 0) return simulate_to_exit(job, invocation);
 
   const Interruption interruption;
@@ -48,10 +61,17 @@ int run_to_exit(const Invocation& invocation, const CommandLine& command_line, c
                   .on_resume = [&](const std::string& text) { console.say(text + "\n"); }};
   if (has_room_for_progress(job)) monitor.on_progress = [&](const Summary& summary) { console.show_progress(summary); };
 
-  const Summary summary = run(job, invocation.options, monitor);
+  const Summary summary = invocation.job_manager.empty() ? run(job, invocation.options, monitor)
+                                                         : submit(job, invocation, monitor, console);
+  if (invocation.detached) return 0;
   console.say(to_string(summary));
-  if (!summary.savepoint.empty()) console.say("To go on from here, run it with -s " + summary.savepoint + "\n");
-  if (summary.status != JobStatus::finished) return interruption.exit_code();
+  if (summary.status == JobStatus::stopped)
+    console.say("To go on from here, run it with -s " + summary.savepoint + "\n");
+  if (summary.status != JobStatus::finished) {
+    if (interruption.token().stop_requested()) return interruption.exit_code();
+    // `flow stop` loses nothing, and `flow cancel` leaves the work undone.
+    return summary.status == JobStatus::stopped ? 0 : 1;
+  }
   if (command_line.on_finished) command_line.on_finished(summary);
   return 0;
 }

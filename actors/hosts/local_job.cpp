@@ -6,10 +6,10 @@
 
 #include "actors/client/client.hpp"
 #include "actors/hosts/machine.hpp"
-#include "actors/job_manager/execution_graph.hpp"
 #include "actors/job_manager/job_manager.hpp"
 #include "actors/task_manager/task_manager.hpp"
 #include "libflow/plan/compile.hpp"
+#include "libflow/plan/scaling.hpp"
 
 namespace flow {
 namespace {
@@ -40,7 +40,8 @@ LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, 
   const Address job_manager = "local-jobmanager";
   job_manager_ = spawn_job_manager(system, host, job_manager);
   task_manager_ = spawn_task_manager(
-      system, host, {"local-taskmanager", job_manager, resources, {{program->graph.program, program}}});
+      system, host,
+      {"local-taskmanager", job_manager, resources, in_process_launcher(host, {{program->graph.program, program}})});
   client_ = spawn_client(system, host, job_manager, {id, program->graph, state_->plan()}, std::move(listener));
   on_stop_.emplace(monitor.stop, [this, savepoint = monitor.stop_with_savepoint] { cancel(savepoint); });
 }

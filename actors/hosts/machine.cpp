@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <sched.h>
 #include <unistd.h>
 
@@ -21,6 +22,17 @@ Resources machine_resources() {
           .cores = cores,
           .memory_bytes = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGE_SIZE)),
           .disk_bytes = no_disk ? 0 : disk.available};
+}
+
+std::uint64_t network_speed() {
+  std::int64_t fastest = 0;
+  std::error_code no_interfaces;
+  for (const auto& interface : std::filesystem::directory_iterator("/sys/class/net", no_interfaces)) {
+    std::int64_t megabits = 0;
+    std::ifstream(interface.path() / "speed") >> megabits;
+    fastest = std::max(fastest, megabits);
+  }
+  return static_cast<std::uint64_t>(fastest) * 1'000'000;
 }
 
 std::string executable_fingerprint() {

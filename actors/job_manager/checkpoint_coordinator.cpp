@@ -51,12 +51,29 @@ const OperatorState* CheckpointCoordinator::state_of(const JobVertex& vertex) co
   return has_state ? &*saved : nullptr;
 }
 
-CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Timestamp now, bool closing, bool savepoint) {
+std::uint64_t CheckpointCoordinator::records_read_in(const std::vector<Counters>& counters) const {
+  std::uint64_t records = 0;
+  for (std::size_t index = 0; index < counters.size(); ++index) {
+    if (graph_.vertices[index].kind == VertexKind::source) records += counters[index].records_in;
+  }
+  return records;
+}
+
+std::uint64_t CheckpointCoordinator::records_read_by(const Checkpoint& checkpoint) const {
+  std::vector<Counters> totals;
+  for (const OperatorState& saved : checkpoint.operators) {
+    totals.emplace_back();
+    for (const TaskState& state : saved.subtasks) totals.back() += state.counters;
+  }
+  return records_read_in(totals);
+}
+
+CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Timestamp now, Occasion occasion) {
   highest_id_ = CheckpointId{static_cast<std::uint64_t>(highest_id_) + 1};
-  const std::string folder =
-      savepoint ? savepoint_folder(plan_, attempt.job, highest_id_) : checkpoint_folder(plan_, highest_id_);
+  const std::string folder = is_savepoint(occasion) ? savepoint_folder(plan_, attempt.job, highest_id_)
+                                                    : checkpoint_folder(plan_, highest_id_);
   pending_ = {highest_id_, graph_.name, plan_.lineage, attempt.number, now, folder, {}};
-  closing_ = closing;
+  occasion_ = occasion;
   unacknowledged_.clear();
   for (std::uint32_t index = 0; index < graph_.vertices.size(); ++index) {
     const JobVertex& vertex = graph_.vertices[index];
@@ -65,7 +82,7 @@ CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Timestamp now, boo
     for (std::uint32_t subtask = 0; subtask < vertex.parallelism; ++subtask)
       unacknowledged_.insert({attempt, VertexId{index}, subtask});
   }
-  return {highest_id_, folder, closing, closing && !savepoint};
+  return {highest_id_, folder, ends_the_attempt(occasion), occasion == Occasion::end};
 }
 
 bool CheckpointCoordinator::acknowledge(AcknowledgeCheckpoint acknowledgement) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "actors/job_manager/checkpoint_agenda.hpp"
 #include "messages/task_messages.hpp"
 
 namespace flow {
@@ -20,13 +21,18 @@ class CheckpointCoordinator {
   /// For each vertex, what had been counted before this attempt.
   const std::vector<Counters>& counted_before() const { return counted_before_; }
 
-  /// With `savepoint`, it is stored where it will stay.
-  CheckpointOrder begin(Attempt attempt, Timestamp now, bool closing, bool savepoint);
+  /// `counters` has an entry for each vertex, or none.
+  std::uint64_t records_read_in(const std::vector<Counters>& counters) const;
+  std::uint64_t records_read_by(const Checkpoint& checkpoint) const;
+
+  CheckpointOrder begin(Attempt attempt, Timestamp now, Occasion occasion);
   /// Returns true if that was the last acknowledgement missing.
   bool acknowledge(AcknowledgeCheckpoint acknowledgement);
   /// Null unless one has begun and is not complete.
   const Checkpoint* pending() const { return pending_ ? &*pending_ : nullptr; }
-  bool closing() const { return closing_; }
+  /// Of the one that was begun last.
+  Occasion occasion() const { return occasion_; }
+  CheckpointId highest_id() const { return highest_id_; }
   /// A subtask that has not acknowledged the pending checkpoint, if any: the one furthest upstream.
   std::optional<TaskId> awaited() const;
   const Checkpoint& complete();
@@ -43,7 +49,7 @@ class CheckpointCoordinator {
 
   CheckpointId highest_id_{};
   std::optional<Checkpoint> pending_;
-  bool closing_ = false;
+  Occasion occasion_ = Occasion::periodic;
   std::set<TaskId> unacknowledged_;
 };
 

@@ -70,10 +70,4 @@ std::vector<Counters> ExecutionGraph::counters() const {
   return totals;
 }
 
-std::uint32_t slots_needed(const JobGraph& graph) {
-  std::uint32_t slots = 0;
-  for (const JobVertex& vertex : graph.vertices) slots = std::max(slots, vertex.parallelism);
-  return slots;
-}
-
 }  // namespace flow

@@ -46,7 +46,4 @@ class ExecutionGraph {
   std::size_t ended_ = 0;
 };
 
-/// As many as the job's highest parallelism.
-std::uint32_t slots_needed(const JobGraph& graph);
-
 }  // namespace flow

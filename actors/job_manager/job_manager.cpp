@@ -3,6 +3,8 @@
 #include <list>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "actors/job_manager/job_master.hpp"
 #include "actors/job_manager/slot_pool.hpp"
 #include "actors/plain_actor.hpp"
@@ -10,12 +12,16 @@
 namespace flow {
 namespace {
 
+/// After its own start, the JobManager gives the TaskManagers this long to return before a job makes do with less.
+constexpr int ticks_to_settle = 2;
+constexpr const char* no_such_job = "no such job is running";
+
 class JobManager {
  public:
   using Interface = JobManagerActor;
 
-  JobManager(Interface::pointer self, Host host, Address address)
-      : self_(self), host_(std::move(host)), address_(std::move(address)) {
+  JobManager(Interface::pointer self, Host host, Address address, int patience)
+      : self_(self), host_(std::move(host)), address_(std::move(address)), patience_(patience) {
     host_.network->publish({address_}, self_->ctrl());
   }
   JobManager(const JobManager&) = delete;
@@ -31,11 +37,14 @@ class JobManager {
     self_->delayed_send(self_, heartbeat_interval, Tick{});
     return {
         [this](const RegisterTaskManager& request) { admit(request); },
-        [this](const Heartbeat& heartbeat) { answer(heartbeat); },
+        [this](const Heartbeat& heartbeat) { note(heartbeat); },
         [this](UpdateTaskExecutionState& update) { pass_on_or_refuse(update); },
         [this](SubmitJob& job) { submit(std::move(job)); },
         [this](CancelJob& request) { pass_on_or_refuse(request); },
         [this](RequestJobProgress& request) { pass_on(request.job, request); },
+        [this](TriggerSavepoint& request) { pass_on_or_refuse(request); },
+        [this](RescaleJob& request) { pass_on_if_it_fits(request); },
+        [this](ListTaskManagers) { answer(list_task_managers()); },
         [this](SplitsDiscovered& splits) { pass_on(splits.task.attempt.job, splits); },
         [this](SplitEnded& news) { pass_on(news.task.attempt.job, news); },
         [this](RequestNextInputSplit& request) { pass_on(request.task.attempt.job, request); },
@@ -60,41 +69,50 @@ class JobManager {
   struct Job {
     JobMasterActor master;
     ClientActor client;
+    /// It has fewer slots than it asked for, and has not been told of more.
+    bool is_short = false;
   };
 
-  struct SlotRequest {
-    JobId job{};
-    std::uint32_t slots = 0;
-    bool patient = false;
+  struct SlotRequest : RequestSlots {
     int ticks_waited = 0;
   };
 
   void admit(const RegisterTaskManager& request) {
     const auto actor = sender_as<TaskManagerActor>(self_);
     const auto known = task_managers_.find(request.address);
-    if (known != task_managers_.end() && known->second.id != request.id) lose_task_manager(request.address);
+    if (known != task_managers_.end() && known->second.id != request.id)
+      lose_task_manager(request.address, "it has started again");
     if (task_managers_.try_emplace(request.address, request.id, actor, request.resources).second) {
       self_->monitor(actor);
       slots_.add(request.address, request.resources.slots);
+      host_.log(fmt::format("TaskManager {} has registered, with {} slots", request.address, request.resources.slots));
     }
-    self_->send(actor, AcknowledgeRegistration{request.id});
+    self_->send(actor, AcknowledgeRegistration{request.id, patience_});
     grant_slots();
   }
 
-  /// A TaskManager that was given up gets no answer, and so comes to register again.
-  void answer(const Heartbeat& heartbeat) {
+  void note(const Heartbeat& heartbeat) {
     const auto known = task_managers_.find(heartbeat.address);
-    if (known == task_managers_.end() || known->second.id != heartbeat.id) return;
+    if (known == task_managers_.end() || known->second.id != heartbeat.id)
+      return answer(RegistrationLost{heartbeat.id});
     known->second.missed_heartbeats = 0;
-    self_->send(known->second.actor, heartbeat);
+    answer(heartbeat);
+  }
+
+  TaskManagerList list_task_managers() const {
+    TaskManagerList list;
+    for (const auto& [address, registration] : task_managers_)
+      list.task_managers.push_back({address, registration.resources, slots_.free_at(address)});
+    return list;
   }
 
   void lose_task_manager_that_was(const caf::actor_addr& actor) {
     const auto known = std::ranges::find_if(task_managers_, [&](auto& entry) { return entry.second.actor == actor; });
-    if (known != task_managers_.end()) lose_task_manager(Address(known->first));
+    if (known != task_managers_.end()) lose_task_manager(Address(known->first), "its connection has ended");
   }
 
-  void lose_task_manager(const Address& address) {
+  void lose_task_manager(const Address& address, std::string_view why) {
+    host_.log(fmt::format("TaskManager {} is lost: {}", address, why));
     self_->demonitor(task_managers_.at(address).actor.address());
     task_managers_.erase(address);
     for (const JobId job : slots_.remove(address)) self_->send(jobs_.at(job).master, TaskManagerLost{address});
@@ -110,15 +128,20 @@ class JobManager {
   void queue(const RequestSlots& request) {
     if (!jobs_.contains(request.job)) return;
     slots_.release(request.job);
-    slot_requests_.push_back({request.job, request.count, request.patient});
+    jobs_.at(request.job).is_short = false;
+    slot_requests_.push_back({request});
     grant_slots();
   }
 
   void grant_slots() {
     std::erase_if(slot_requests_, [this](const SlotRequest& request) {
-      auto slots = slots_.allocate(request.job, request.slots);
-      if (slots) self_->send(jobs_.at(request.job).master, SlotsGranted{std::move(*slots)});
-      return slots.has_value();
+      const std::uint32_t least = ticks_ < ticks_to_settle ? request.count : request.least.value_or(request.count);
+      auto slots = slots_.allocate(request.job, std::clamp(slots_.free(), least, request.count));
+      if (!slots) return false;
+      Job& job = jobs_.at(request.job);
+      job.is_short = slots->size() < request.count;
+      self_->send(job.master, SlotsGranted{std::move(*slots)});
+      return true;
     });
   }
 
@@ -134,16 +157,34 @@ class JobManager {
 
   void tick() {
     self_->delayed_send(self_, heartbeat_interval, Tick{});
+    ticks_ = std::min(ticks_ + 1, ticks_to_settle);
+    lose_silent_task_managers();
+    grant_slots();
+    for (SlotRequest& request : slot_requests_) keep_waiting(request);
+    if (slot_requests_.empty() && slots_.free() > 0) offer_free_slots();
+  }
+
+  void lose_silent_task_managers() {
     std::vector<Address> silent;
     for (auto& [address, registration] : task_managers_) {
-      if (++registration.missed_heartbeats > max_missed_heartbeats) silent.push_back(address);
+      if (++registration.missed_heartbeats > patience_) silent.push_back(address);
     }
-    for (const Address& address : silent) lose_task_manager(address);
-    for (SlotRequest& request : slot_requests_) {
-      if (!request.patient && ++request.ticks_waited == max_ticks_waiting_for_slots) {
-        self_->send(jobs_.at(request.job).master, SlotsRefused{request.slots, slots_.free()});
-      }
-    }
+    for (const Address& address : silent) lose_task_manager(address, "it has fallen silent");
+  }
+
+  void keep_waiting(SlotRequest& request) {
+    const bool refused = ++request.ticks_waited == max_ticks_waiting_for_slots && !request.least;
+    if (refused || request.ticks_waited == ticks_to_settle)
+      self_->send(jobs_.at(request.job).master,
+                  SlotsLacking{request.least.value_or(request.count), slots_.free(), refused});
+  }
+
+  /// To one job at a time, since each restarts to take them.
+  void offer_free_slots() {
+    const auto job = std::ranges::find_if(jobs_, [](const auto& entry) { return entry.second.is_short; });
+    if (job == jobs_.end()) return;
+    job->second.is_short = false;
+    self_->send(job->second.master, SlotsAvailable{});
   }
 
   /// The JobMaster sees the message's own sender, and answers that. Returns false if there is no such job.
@@ -155,13 +196,28 @@ class JobManager {
   }
 
   void pass_on_or_refuse(UpdateTaskExecutionState& update) {
-    if (pass_on(update.task.attempt.job, update)) return;
-    self_->send(sender_as<TaskManagerActor>(self_), TaskUpdateResult{update.task, false});
+    if (!pass_on(update.task.attempt.job, update)) answer(TaskUpdateResult{update.task, false});
   }
 
   void pass_on_or_refuse(CancelJob& request) {
-    if (pass_on(request.job, request)) return;
-    self_->send(sender_as<ClientActor>(self_), CancellationFailure{request.job, "no such job is running"});
+    if (!pass_on(request.job, request)) answer(CancellationFailure{request.job, no_such_job});
+  }
+
+  template <class Request>
+  void pass_on_or_refuse(Request& request) {
+    if (!pass_on(request.job, request)) answer(Refusal{no_such_job});
+  }
+
+  void pass_on_if_it_fits(RescaleJob& request) {
+    const std::uint32_t within_reach = slots_.held_by(request.job) + slots_.free();
+    if (request.parallelism <= within_reach) return pass_on_or_refuse(request);
+    answer(Refusal{fmt::format("the job would need {} slots, and can have {}\n  Add TaskManagers first.",
+                               request.parallelism, within_reach)});
+  }
+
+  template <class Message>
+  void answer(Message message) {
+    answer_sender(self_, std::move(message));
   }
 
   template <class Message>
@@ -172,6 +228,8 @@ class JobManager {
   Interface::pointer self_;
   Host host_;
   Address address_;
+  int patience_;
+  int ticks_ = 0;
   std::map<Address, Registration> task_managers_;
   SlotPool slots_;
   std::map<JobId, Job> jobs_;
@@ -181,8 +239,8 @@ class JobManager {
 
 }  // namespace
 
-JobManagerActor spawn_job_manager(caf::actor_system& system, const Host& host, const Address& address) {
-  return system.spawn<PlainActor<JobManager>>(host, address);
+JobManagerActor spawn_job_manager(caf::actor_system& system, const Host& host, const Address& address, int patience) {
+  return system.spawn<PlainActor<JobManager>>(host, address, patience);
 }
 
 }  // namespace flow

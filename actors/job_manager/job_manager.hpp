@@ -9,6 +9,8 @@ namespace flow {
 inline constexpr int max_ticks_waiting_for_slots = 30;
 
 /// Keeps track of TaskManagers and their slots, and starts a JobMaster for each job. It runs no user code.
-JobManagerActor spawn_job_manager(caf::actor_system& system, const Host& host, const Address& address);
+/// It gives up a TaskManager that has missed more heartbeats than its `patience`.
+JobManagerActor spawn_job_manager(caf::actor_system& system, const Host& host, const Address& address,
+                                  int patience = max_missed_heartbeats);
 
 }  // namespace flow

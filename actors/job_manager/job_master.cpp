@@ -3,19 +3,19 @@
 #include <fmt/core.h>
 
 #include "actors/background.hpp"
-#include "actors/job_manager/alignment_groups.hpp"
 #include "actors/job_manager/checkpoint_coordinator.hpp"
-#include "actors/job_manager/execution_graph.hpp"
+#include "actors/job_manager/deployment.hpp"
 #include "actors/job_manager/restart_policy.hpp"
-#include "actors/job_manager/split_dispatcher.hpp"
 #include "actors/plain_actor.hpp"
 #include "libflow/checkpoint/checkpoint_store.hpp"
+#include "libflow/plan/scaling.hpp"
 
 namespace flow {
 namespace {
 
 /// A checkpoint that has not moved for this long, while no record has either, earns a warning.
 constexpr std::chrono::seconds stall_time{120};
+constexpr const char* already_ending = "the job is already ending";
 
 class JobMaster {
  public:
@@ -27,6 +27,8 @@ class JobMaster {
         job_manager_(std::move(job_manager)),
         graph_(std::move(job.graph)),
         plan_(std::move(job.recovery)),
+        launch_(std::move(job.launch)),
+        wanted_parallelism_(graph_.parallelism),
         attempt_{job.job, plan_.after_attempt},
         checkpoints_(graph_, plan_) {}
 
@@ -34,20 +36,21 @@ class JobMaster {
     prepare_attempt();
     self_->delayed_send(self_, stall_time, Tick{});
     return {
-        [this](const SlotsGranted& grant) { deploy(grant.slots); },
-        [this](const SlotsRefused& refusal) { fail_for_want_of_slots(refusal); },
+        [this](SlotsGranted& grant) { deploy(std::move(grant.slots)); },
+        [this](const SlotsLacking& lack) { complain(lack); },
+        [this](SlotsAvailable) { want(&CheckpointAgenda::rescale); },
         [this](const TaskManagerLost& loss) { lose(loss.address); },
         [this](const UpdateTaskExecutionState& update) { apply(update); },
         [this](const CancelJob& request) { cancel(request); },
-        [this](const RequestJobProgress&) {
-          self_->send(sender_as<ClientActor>(self_), JobProgress{attempt_.job, counters()});
-        },
-        [this](SplitsDiscovered& discovered) { add_splits(std::move(discovered)); },
-        [this](const RequestNextInputSplit& request) { serve_split(request.task); },
-        [this](const SplitEnded& news) { note_end(news); },
-        [this](const ReportWatermark& report) { align(report); },
+        [this](const RequestJobProgress&) { answer_sender(self_, JobProgress{attempt_.job, counters()}); },
+        [this](const TriggerSavepoint&) { take_savepoint(); },
+        [this](const RescaleJob& request) { rescale(request.parallelism); },
+        [this](SplitsDiscovered& discovered) { serve(std::move(discovered)); },
+        [this](const RequestNextInputSplit& request) { serve(request); },
+        [this](const SplitEnded& news) { serve(news); },
+        [this](const ReportWatermark& report) { serve(report); },
+        [this](const ReportCounters& report) { serve(report); },
         [this](AcknowledgeCheckpoint& acknowledgement) { count(std::move(acknowledgement)); },
-        [this](const ReportCounters& report) { record(report); },
         [this](AttemptPrepared& prepared) { ask_for_slots(std::move(prepared)); },
         [this](const CheckpointPublished&) { complete_checkpoint(); },
         [this](const StorageFailed& failure) { give_up_on_storage(failure); },
@@ -58,19 +61,7 @@ class JobMaster {
   }
 
  private:
-  /// All that lasts for one attempt only.
-  struct Deployment {
-    Deployment(const JobGraph& graph, Attempt attempt, const std::vector<Address>& slots)
-        : tasks(graph, attempt, slots), splits(graph), alignment(graph) {}
-
-    ExecutionGraph tasks;
-    SplitDispatcher splits;
-    AlignmentGroups alignment;
-    bool started = false;
-    bool checkpoint_due = false;
-    /// Its last checkpoint is complete.
-    bool committing = false;
-  };
+  // Starting an attempt.
 
   void prepare_attempt() {
     if (status_ != JobStatus::created && status_ != JobStatus::restarting) return;
@@ -85,70 +76,109 @@ class JobMaster {
     attempt_.number = prepared.number;
     if (const auto refusal = checkpoints_.start_from(std::move(prepared.checkpoint), prepared.highest_id))
       return fail({*refusal});
-    self_->send(job_manager_, RequestSlots{attempt_.job, slots_needed(graph_), status_ == JobStatus::restarting});
+    RequestSlots request{attempt_.job, slots_needed(at_parallelism(graph_, wanted_parallelism_))};
+    if (status_ == JobStatus::restarting || plan_.after_attempt > 0)
+      request.least = slots_needed(at_parallelism(graph_, 1));
+    agenda_.rescale = false;
+    self_->send(job_manager_, request);
   }
 
-  void deploy(const std::vector<Address>& slots) {
+  void complain(const SlotsLacking& lack) {
+    const std::string text = fmt::format("the job needs {} slots, and {} are free\n  ", lack.needed, lack.free);
+    if (lack.refused) return fail({text + "Lower its parallelism, or add TaskManagers."});
+    warn(text + "It waits for more.");
+  }
+
+  void deploy(std::vector<Address> slots) {
     if (is_ending() || deployment_) return;
-    deployment_.emplace(graph_, attempt_, slots);
-    set_status(JobStatus::running);
-    for (const ExecutionVertex& vertex : deployment_->tasks.vertices()) {
-      deployment_->tasks.transition(vertex.task, ExecutionState::deploying);
-      order(vertex, SubmitTask{vertex.task, graph_, slots, plan_.lineage.owner, checkpoints_.restore_for(vertex.task)});
+    graph_ = at_parallelism(graph_, std::min(wanted_parallelism_, static_cast<std::uint32_t>(slots.size())));
+    if (graph_.parallelism < wanted_parallelism_ && !agenda_.rescale) {
+      warn(fmt::format("the job goes on at parallelism {}, until there are slots for {}", graph_.parallelism,
+                       wanted_parallelism_));
     }
+    deployment_.emplace(graph_, attempt_, std::move(slots), [this](const Address& task_manager, caf::message order) {
+      send_untyped(self_, host_.network->find<caf::actor>({task_manager}), std::move(order));
+    });
+    set_status(JobStatus::running);
+    deployment_->submit([this](SubmitTask& request) {
+      request.owner = plan_.lineage.owner;
+      request.restore = checkpoints_.restore_for(request.task);
+      request.launch = launch_;
+    });
   }
 
   void apply(const UpdateTaskExecutionState& update) {
-    record({update.task, update.counters});
-    const bool in_turn = deployment_ && (update.state != ExecutionState::finished || deployment_->committing);
-    const bool accepted = in_turn && deployment_->tasks.transition(update.task, update.state);
-    self_->send(sender_as<TaskManagerActor>(self_), TaskUpdateResult{update.task, accepted});
+    const bool accepted = deployment_ && deployment_->apply(update);
+    answer_sender(self_, TaskUpdateResult{update.task, accepted});
     if (!accepted) return;
-
-    const std::string& name = graph_[update.blame.receiver.value_or(update.task.vertex)].name;
-    if (update.state == ExecutionState::failed) {
-      fail({fmt::format("\"{}\" failed: {}", name, update.cause), deployment_->splits.place_of(update.blame.origin)},
-           update.blame.fault);
-    } else if (update.state == ExecutionState::canceled) {
-      fail({fmt::format("\"{}\" was stopped by its TaskManager", name)}, Fault::outage);
-    } else if (deployment_->tasks.all_are(ExecutionState::ready)) {
-      start_tasks();
+    if (update.state == ExecutionState::failed || update.state == ExecutionState::canceled) {
+      fail_for(update);
+    } else if (update.state == ExecutionState::ready && deployment_->started()) {
+      if (agenda_.drain) deployment_->drain();
+      schedule_checkpoint();
     }
     checkpoint_if_called_for();
     move_on_if_tasks_have_ended();
   }
 
-  void start_tasks() {
-    for (const ExecutionVertex& vertex : deployment_->tasks.vertices()) order(vertex, StartTask{vertex.task});
-    deployment_->started = true;
-    schedule_checkpoint();
+  template <class Report>
+  void serve(Report report) {
+    if (deployment_) deployment_->serve(std::move(report));
   }
 
+  // What users ask for.
+
+  void cancel(const CancelJob& request) {
+    if (is_closing()) return answer_sender(self_, CancellationFailure{attempt_.job, already_ending});
+    answer_sender(self_, CancellationSuccess{attempt_.job});
+    if (request.drain && !is_ending()) {
+      if (status_ == JobStatus::running && deployment_->started()) deployment_->drain();
+      want(&CheckpointAgenda::drain);
+    } else if (request.with_savepoint && status_ == JobStatus::running) {
+      want(&CheckpointAgenda::stop);
+    } else if (!is_ending()) {
+      stop_tasks(JobStatus::canceling);
+    }
+  }
+
+  void take_savepoint() {
+    if (status_ != JobStatus::running) return answer_sender(self_, Refusal{"the job is not running just now"});
+    savepoint_askers_.push_back(sender_as<caf::actor>(self_));
+    want(&CheckpointAgenda::savepoint);
+  }
+
+  void rescale(std::uint32_t parallelism) {
+    if (is_closing() || is_ending()) return answer_sender(self_, Refusal{already_ending});
+    answer_sender(self_, RescaleBegun{});
+    wanted_parallelism_ = std::max(parallelism, 1U);
+    set_status(status_);
+    if (!deployment_ || graph_.parallelism != wanted_parallelism_) want(&CheckpointAgenda::rescale);
+  }
+
+  // Checkpoints.
+
   void schedule_checkpoint() {
-    if (plan_.interval > Duration(0)) self_->delayed_send(self_, plan_.interval, CheckpointDue{attempt_});
+    if (plan_.interval > Duration(0))
+      self_->delayed_send(self_, plan_.interval, CheckpointDue{attempt_, checkpoints_.highest_id()});
   }
 
   void note_due(const CheckpointDue& due) {
-    if (!deployment_ || due.attempt != attempt_) return;
-    deployment_->checkpoint_due = true;
+    if (deployment_ && due.attempt == attempt_ && due.after == checkpoints_.highest_id())
+      want(&CheckpointAgenda::periodic);
+  }
+
+  void want(bool CheckpointAgenda::* wish) {
+    agenda_.*wish = true;
     checkpoint_if_called_for();
   }
 
   void checkpoint_if_called_for() {
-    if (status_ != JobStatus::running || !deployment_->started || deployment_->committing ||
+    if (status_ != JobStatus::running || !deployment_->started() || deployment_->committing() ||
         checkpoints_.pending() != nullptr)
       return;
-    const bool drained = deployment_->tasks.all_are(ExecutionState::drained);
-    if (drained) stopping_ = false;
-    if (!drained && !stopping_ && !deployment_->checkpoint_due) return;
-    deployment_->checkpoint_due = false;
-    const CheckpointOrder checkpoint =
-        checkpoints_.begin(attempt_, host_.environment.clock.now(), drained || stopping_, stopping_);
-    savepoint_ = stopping_ ? checkpoint.folder : "";
-    for (const ExecutionVertex& vertex : deployment_->tasks.vertices()) {
-      if (graph_[vertex.task.vertex].kind == VertexKind::source)
-        order(vertex, TriggerCheckpoint{vertex.task, checkpoint});
-    }
+    const std::optional<Occasion> occasion = agenda_.next(deployment_->tasks().all_are(ExecutionState::drained));
+    if (!occasion) return;
+    deployment_->trigger(checkpoints_.begin(attempt_, host_.environment.clock.now(), *occasion));
   }
 
   void count(AcknowledgeCheckpoint acknowledgement) {
@@ -164,14 +194,22 @@ class JobMaster {
   void complete_checkpoint() {
     at_storage_ = false;
     const Checkpoint& checkpoint = checkpoints_.complete();
-    restarts_.note_checkpoint(records_read(checkpoint));
+    const Occasion occasion = checkpoints_.occasion();
+    restarts_.note_checkpoint(checkpoints_.records_read_by(checkpoint));
+    if (is_savepoint(occasion)) answer_savepoint_askers(SavepointTaken{checkpoint.folder});
     if (status_ != JobStatus::running) return move_on_if_tasks_have_ended();
-    deployment_->committing = checkpoints_.closing();
-    for (const ExecutionVertex& vertex : deployment_->tasks.vertices()) {
-      order(vertex, CheckpointComplete{vertex.task, checkpoint.id, checkpoints_.closing()});
-    }
-    schedule_checkpoint();
+    deployment_->complete(checkpoint.id, ends_the_attempt(occasion));
+    if (occasion == Occasion::stop || occasion == Occasion::drained) savepoint_ = checkpoint.folder;
+    if (occasion == Occasion::periodic) schedule_checkpoint();
+    // The user may move a savepoint away, so the job must not be left to restart from it.
+    agenda_.periodic = occasion == Occasion::savepoint;
     checkpoint_if_called_for();
+  }
+
+  template <class Answer>
+  void answer_savepoint_askers(const Answer& answer) {
+    agenda_.savepoint = false;
+    for (const caf::actor& asker : std::exchange(savepoint_askers_, {})) send_untyped(self_, asker, answer);
   }
 
   void watch_checkpoint() {
@@ -191,162 +229,117 @@ class JobMaster {
                   [work, &files = host_.environment.files] { return caf::make_message(work(files)); });
   }
 
+  // Failures, and the end of an attempt.
+
   void give_up_on_storage(const StorageFailed& failure) {
     at_storage_ = false;
     fail({failure.cause}, failure.fault);
     move_on_if_tasks_have_ended();
   }
 
-  void add_splits(SplitsDiscovered discovered) {
-    if (is_current(discovered.task)) notify_readers(deployment_->splits.add(std::move(discovered)));
-  }
-
-  void serve_split(const TaskId& reader) {
-    if (is_current(reader)) notify_readers(deployment_->splits.request(reader));
-  }
-
-  void note_end(const SplitEnded& news) {
-    if (is_current(news.task)) notify_readers(deployment_->splits.note(news));
-  }
-
-  void notify_readers(SplitDispatcher::Notices notices) {
-    for (auto& notice : notices) std::visit([this](auto& message) { tell_reader(std::move(message)); }, notice);
-  }
-
-  void align(const ReportWatermark& report) {
-    if (!is_current(report.task)) return;
-    for (const GroupWatermark& notice : deployment_->alignment.note(report)) tell_reader(notice);
-  }
-
-  template <class Message>
-  void tell_reader(Message message) {
-    const Address& task_manager = deployment_->tasks.find(message.task)->task_manager;
-    const auto reader = host_.network->find<SubtaskActor>({task_manager, message.task});
-    self_->send(reader, std::move(message));
-  }
-
-  void record(const ReportCounters& report) {
-    if (deployment_) deployment_->tasks.set_counters(report.task, report.counters);
-  }
-
-  void cancel(const CancelJob& request) {
-    const auto client = sender_as<ClientActor>(self_);
-    if ((deployment_ && deployment_->committing) || status_ == JobStatus::failing || is_terminal(status_)) {
-      self_->send(client, CancellationFailure{attempt_.job, "the job is already ending"});
-      return;
-    }
-    self_->send(client, CancellationSuccess{attempt_.job});
-    if (request.with_savepoint && status_ == JobStatus::running) {
-      stopping_ = true;
-      checkpoint_if_called_for();
-    } else if (!is_ending()) {
-      stop_tasks(JobStatus::canceling);
-    }
-  }
-
-  void fail_for_want_of_slots(const SlotsRefused& refusal) {
-    fail({fmt::format("the job needs {} slots, and {} are free\n  Lower its parallelism, or add TaskManagers.",
-                      refusal.needed, refusal.free)});
-  }
-
   void lose(const Address& task_manager) {
-    if (!deployment_) return;
-    bool had_tasks = false;
-    for (const ExecutionVertex& vertex : deployment_->tasks.vertices()) {
-      if (vertex.task_manager == task_manager)
-        had_tasks |= deployment_->tasks.transition(vertex.task, ExecutionState::failed);
-    }
-    if (had_tasks) fail({fmt::format("the TaskManager at {} was lost", task_manager)}, Fault::outage);
+    if (deployment_ && deployment_->lose(task_manager))
+      fail({fmt::format("the TaskManager at {} was lost", task_manager)}, Fault::outage);
     move_on_if_tasks_have_ended();
+  }
+
+  void fail_for(const UpdateTaskExecutionState& update) {
+    const std::string& name = graph_[update.blame.receiver.value_or(update.task.vertex)].name;
+    if (update.state == ExecutionState::canceled)
+      return fail({fmt::format("\"{}\" was stopped by its TaskManager", name)}, Fault::outage);
+    if (!update.with_worker) {
+      return fail({fmt::format("\"{}\" failed: {}", name, update.cause), deployment_->place_of(update.blame.origin)},
+                  update.blame.fault);
+    }
+    // Its neighbors may have missed a worker before the cause of its crash was known.
+    if (setback_ && setback_->fault == Fault::outage && update.blame.fault != Fault::outage) setback_.reset();
+    fail({update.cause}, update.blame.fault);
   }
 
   /// Only an attempt's first failure counts: the others follow from it.
   void fail(Failure failure, Fault fault = Fault::certain) {
-    if (is_ending() || restart_delay_) return;
+    if (is_ending() || setback_) return;
     const std::string place = failure.message + (failure.place ? std::to_string(failure.place->offset) : "");
-    restart_delay_ = restarts_.delay_after(fault, place, records_read(counters()));
-    if (restart_delay_) {
+    if (const auto delay = restarts_.delay_after(fault, place, checkpoints_.records_read_in(counters()))) {
+      setback_ = {fault, *delay};
       warn(failure.message + "\n  The job starts again from its last checkpoint.");
     } else {
       failure_ = std::move(failure);
     }
-    stop_tasks(restart_delay_ ? JobStatus::restarting : JobStatus::failing);
+    stop_tasks(setback_ ? JobStatus::restarting : JobStatus::failing);
   }
 
   void stop_tasks(JobStatus status) {
     set_status(status);
-    if (deployment_) {
-      for (const ExecutionVertex& vertex : deployment_->tasks.vertices()) {
-        if (deployment_->tasks.transition(vertex.task, ExecutionState::canceling))
-          order(vertex, CancelTask{vertex.task});
-      }
-    }
+    if (deployment_) deployment_->cancel();
     move_on_if_tasks_have_ended();
   }
 
   void move_on_if_tasks_have_ended() {
-    if (at_storage_ || (deployment_ && !deployment_->tasks.all_have_ended())) return;
+    if (at_storage_ || (deployment_ && !deployment_->tasks().all_have_ended())) return;
     switch (status_) {
-      case JobStatus::running: return set_status(savepoint_.empty() ? JobStatus::finished : JobStatus::stopped);
+      case JobStatus::running: return conclude(checkpoints_.occasion());
       case JobStatus::failing: return set_status(JobStatus::failed);
       case JobStatus::canceling: return set_status(JobStatus::canceled);
-      case JobStatus::restarting: return schedule_restart();
+      case JobStatus::restarting:
+        return setback_ ? restart_after(std::exchange(setback_, std::nullopt)->delay) : void();
       default: return;
     }
   }
 
-  void schedule_restart() {
-    if (!restart_delay_) return;
-    self_->delayed_send(self_, *std::exchange(restart_delay_, std::nullopt), RestartDue{});
+  void conclude(Occasion last) {
+    if (last != Occasion::rescale) return set_status(last == Occasion::stop ? JobStatus::stopped : JobStatus::finished);
+    set_status(JobStatus::restarting);
+    restart_after(Duration(0));
+  }
+
+  void restart_after(Duration delay) {
+    self_->delayed_send(self_, delay, RestartDue{});
     checkpoints_.abandon();
     deployment_.reset();
+    savepoint_.clear();
+    agenda_.periodic = false;
   }
 
   void set_status(JobStatus status) {
     status_ = status;
-    self_->send(job_manager_, JobStatusChanged{attempt_.job, status, counters(), failure_,
-                                               status == JobStatus::stopped ? savepoint_ : "",
-                                               records_read(checkpoints_.counted_before())});
-  }
-
-  template <class Message>
-  void order(const ExecutionVertex& vertex, Message message) {
-    self_->send(host_.network->find<TaskManagerActor>({vertex.task_manager}), std::move(message));
+    if (status != JobStatus::running) answer_savepoint_askers(Refusal{"the job stopped running before it was taken"});
+    self_->send(job_manager_,
+                JobStatusChanged{attempt_.job, status, counters(), failure_, is_terminal(status) ? savepoint_ : "",
+                                 checkpoints_.records_read_in(checkpoints_.counted_before()), attempt_.number,
+                                 graph_.parallelism, wanted_parallelism_});
   }
 
   void warn(std::string text) { self_->send(job_manager_, JobWarning{attempt_, std::move(text)}); }
   bool is_ending() const { return status_ >= JobStatus::failing; }
-  bool is_current(const TaskId& task) const { return deployment_ && deployment_->tasks.find(task) != nullptr; }
+
+  /// It is too late to choose how the job ends.
+  bool is_closing() const {
+    const bool commits_for_good =
+        deployment_ && deployment_->committing() && checkpoints_.occasion() != Occasion::rescale;
+    return commits_for_good || status_ == JobStatus::failing || is_terminal(status_);
+  }
 
   std::vector<Counters> counters() const {
     if (!deployment_) return {};
-    std::vector<Counters> totals = deployment_->tasks.counters();
+    std::vector<Counters> totals = deployment_->tasks().counters();
     for (std::size_t index = 0; index < totals.size(); ++index) totals[index] += checkpoints_.counted_before()[index];
     return totals;
   }
 
-  std::uint64_t records_read(const std::vector<Counters>& counters) const {
-    std::uint64_t records = 0;
-    for (std::size_t index = 0; index < counters.size(); ++index) {
-      if (graph_.vertices[index].kind == VertexKind::source) records += counters[index].records_in;
-    }
-    return records;
-  }
-
-  std::uint64_t records_read(const Checkpoint& checkpoint) const {
-    std::vector<Counters> totals;
-    for (const OperatorState& saved : checkpoint.operators) {
-      totals.emplace_back();
-      for (const TaskState& state : saved.subtasks) totals.back() += state.counters;
-    }
-    return records_read(totals);
-  }
+  struct Setback {
+    Fault fault = Fault::outage;
+    Duration delay{};
+  };
 
   Interface::pointer self_;
   Host host_;
   JobManagerActor job_manager_;
+  /// At the parallelism of the latest attempt.
   JobGraph graph_;
   RecoveryPlan plan_;
+  Launch launch_;
+  std::uint32_t wanted_parallelism_;
 
   JobStatus status_ = JobStatus::created;
   std::optional<Failure> failure_;
@@ -355,17 +348,17 @@ class JobMaster {
   std::optional<Deployment> deployment_;
 
   CheckpointCoordinator checkpoints_;
+  CheckpointAgenda agenda_;
+  std::vector<caf::actor> savepoint_askers_;
+  /// The one that the job is ending with.
+  std::string savepoint_;
   /// Something is being read or written in the background. Nothing else is until it is done.
   bool at_storage_ = false;
-  /// A stop with a savepoint has been asked for.
-  bool stopping_ = false;
-  /// The folder of the latest checkpoint, if that is a savepoint.
-  std::string savepoint_;
   std::pair<std::optional<TaskId>, std::vector<Counters>> last_seen_;
 
   RestartPolicy restarts_;
   /// Set from a failure until its attempt's tasks have ended.
-  std::optional<Duration> restart_delay_;
+  std::optional<Setback> setback_;
 };
 
 }  // namespace

@@ -38,4 +38,12 @@ std::uint32_t SlotPool::free() const {
   return count;
 }
 
+std::uint32_t SlotPool::held_by(JobId job) const {
+  std::uint32_t count = 0;
+  for (const auto& [address, slots] : task_managers_) {
+    if (const auto taken = slots.taken.find(job); taken != slots.taken.end()) count += taken->second;
+  }
+  return count;
+}
+
 }  // namespace flow

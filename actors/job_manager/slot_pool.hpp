@@ -20,6 +20,8 @@ class SlotPool {
   std::optional<std::vector<Address>> allocate(JobId job, std::uint32_t count);
   void release(JobId job);
   std::uint32_t free() const;
+  std::uint32_t free_at(const Address& task_manager) const { return task_managers_.at(task_manager).free; }
+  std::uint32_t held_by(JobId job) const;
 
  private:
   struct Slots {

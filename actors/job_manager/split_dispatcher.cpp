@@ -48,9 +48,7 @@ SplitDispatcher::Notices SplitDispatcher::request(const TaskId& reader) {
 }
 
 SplitDispatcher::Notices SplitDispatcher::note(const SplitEnded& news) {
-  SplitEnded passed_on = news;
-  passed_on.task.subtask = 0;
-  Notices notices{passed_on};
+  Notices notices{RetireSplit{{news.task.attempt, news.task.vertex, 0}, news}};
   Source& source = sources_[news.task.vertex];
   if (!source.keeps_in_step) return notices;
   source.open.erase(news.index);

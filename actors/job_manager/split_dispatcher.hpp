@@ -15,7 +15,7 @@ namespace flow {
 /// Hands out the splits of all of a job's sources. Each call returns what is to be sent to readers.
 class SplitDispatcher {
  public:
-  using Notices = std::vector<std::variant<NextInputSplit, PendingFloorRose, SplitEnded>>;
+  using Notices = std::vector<std::variant<NextInputSplit, PendingFloorRose, RetireSplit>>;
 
   explicit SplitDispatcher(const JobGraph& graph) : graph_(graph) {}
 

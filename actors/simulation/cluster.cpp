@@ -2,7 +2,6 @@
 
 #include "actors/job_manager/job_manager.hpp"
 #include "actors/task_manager/task_manager.hpp"
-#include "libflow/runtime/wire.hpp"
 
 namespace flow {
 namespace {
@@ -40,8 +39,7 @@ Cluster::Cluster(const Setup& setup, Dice& dice, FileSystem& real_files, Hooks h
     : setup_(setup),
       dice_(dice),
       hooks_(std::move(hooks)),
-      scheduler_(dice, setup.costs,
-                 {.on_wire = std::bind_front(&Cluster::pass_over_wire, this), .on_arrival = hooks_.on_message}) {
+      scheduler_(dice, setup.costs, {.on_arrival = hooks_.on_message}) {
   for (const flow::Node& node : setup.programs.front()->nodes) {
     if (node.committed_rows && node.sink->folder) disk_.add_output(*node.sink->folder);
   }
@@ -62,8 +60,12 @@ void Cluster::boot(NodeId node) {
       nodes_[node].manager = spawn_job_manager(scheduler_.system(), host(node), job_manager_address).id();
       return;
     }
-    TaskManagerConfig config{name_of(node), job_manager_address, {.slots = setup_.slots[node - 1]}, {}};
-    for (const auto& program : setup_.programs) config.programs.emplace(program->graph.program, program);
+    Programs programs;
+    for (const auto& program : setup_.programs) programs.emplace(program->graph.program, program);
+    TaskManagerConfig config{name_of(node),
+                             job_manager_address,
+                             {.slots = setup_.slots[node - 1]},
+                             in_process_launcher(host(node), std::move(programs))};
     nodes_[node].manager = spawn_task_manager(scheduler_.system(), host(node), std::move(config)).id();
   });
 }
@@ -149,12 +151,6 @@ bool Cluster::disk_works(NodeId node, DiskCall call, const std::string& path) {
   if (node == user_node()) return true;
   hooks_.on_disk_call(call, path, node);
   return !scheduler_.interrupted() && nodes_[node].disk_fails_until <= elapsed();
-}
-
-void Cluster::pass_over_wire(Scheduler::Content& message) const {
-  if (!message.match_elements<Records>()) return;
-  auto& [channel, batch] = message.get_mutable_as<Records>(0);
-  if (batch->serializable()) batch = from_wire(to_wire(*batch), setup_.programs.front()->wire_types(channel.edge));
 }
 
 }  // namespace flow

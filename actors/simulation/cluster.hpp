@@ -75,7 +75,6 @@ class Cluster final : public Clock {
   std::vector<caf::actor_id> workers_on(NodeId node) const;
 
   bool disk_works(NodeId node, DiskCall call, const std::string& path);
-  void pass_over_wire(Scheduler::Content& message) const;
 
   const Setup& setup_;
   Dice& dice_;

@@ -123,7 +123,6 @@ void Scheduler::send_only_down_messages_from(NodeId node, Time silence) {
 void Scheduler::send(NodeId from, Actor& receiver, Message message) {
   if (from == receiver.node || !message) return deliver(receiver, {std::move(message), from});
   if (dead_handles_.contains({sender_of(message), receiver.handle->id()}) && !holds<caf::down_msg>(message)) return;
-  hooks_.on_wire(message->content());
   Connection& connection = connections_[{from, receiver.node}];
   const Time transit = dice_.up_to(connection.slow_until > now() ? slowdown * costs_.transit : costs_.transit);
   connection.in_flight.push_back({now() + transit, &receiver, {std::move(message), from}});

@@ -25,8 +25,6 @@ class Scheduler {
   using Content = caf::type_erased_tuple;
 
   struct Hooks {
-    /// Sees each message that leaves its node.
-    std::function<void(Content&)> on_wire;
     /// Sees each message just before it is handled, with the nodes that it came from and to.
     std::function<void(const Content&, NodeId, NodeId)> on_arrival;
   };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "actors/job_manager/execution_graph.hpp"
+#include "libflow/plan/scaling.hpp"
 #include "libflow/simulation/stand_ins.hpp"
 
 namespace flow {

@@ -17,7 +17,8 @@ std::uint64_t number_of(CheckpointId checkpoint) { return static_cast<std::uint6
 std::optional<ProtocolStep> Witness::see(const caf::type_erased_tuple& message) {
   // Nearly all messages are of these types, and CAF would compare each one's name with every name below.
   const std::type_info* type = message.empty() ? nullptr : message.type(0).second;
-  if (type == &typeid(Step) || type == &typeid(Records) || type == &typeid(Credit) || type == &typeid(Watermark))
+  if (type == &typeid(Step) || type == &typeid(Records) || type == &typeid(Credit) || type == &typeid(Watermark) ||
+      type == &typeid(EncodedRecords) || type == &typeid(RemoteCredit))
     return std::nullopt;
   if (message.match_elements<CheckpointBarrier>()) return steps::barrier;
   if (message.match_elements<TriggerCheckpoint>()) return steps::trigger;

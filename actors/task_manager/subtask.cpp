@@ -1,14 +1,13 @@
 #include "actors/task_manager/subtask.hpp"
 
-#include <map>
-
 #include <caf/send.hpp>
 
 #include "actors/background.hpp"
 #include "actors/home_thread.hpp"
 #include "actors/plain_actor.hpp"
+#include "actors/task_manager/neighbors.hpp"
+#include "actors/task_manager/watchdog.hpp"
 #include "libflow/checkpoint/checkpoint_store.hpp"
-#include "libflow/runtime/channels.hpp"
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/runtime/task.hpp"
 
@@ -23,27 +22,35 @@ class Subtask final : TaskLink {
   using Interface = SubtaskActor;
 
   Subtask(Interface::pointer self, Host host, SubtaskConfig config)
-      : self_(self), host_(std::move(host)), config_(std::move(config)), id_(config_.submitted.task) {}
+      : self_(self),
+        host_(std::move(host)),
+        config_(std::move(config)),
+        id_(config_.submitted.task),
+        neighbors_(self, config_.program),
+        watch_(host_.watchdog, config_.submitted.graph[id_.vertex]) {}
 
   Interface::behavior_type start() {
     self_->set_down_handler([this](const caf::down_msg& down) { fail_if_cut_off(down); });
     load_state();
     return {
         [this](Records& records) { receive(std::move(records)); },
+        [this](const EncodedRecords& records) { guarded([&] { receive(neighbors_.decode(records)); }); },
         [this](const Watermark& watermark) { receive(watermark); },
         [this](const Idle& idle) { receive(idle); },
         [this](const Active& active) { receive(active); },
         [this](const CheckpointBarrier& barrier) { receive(barrier); },
         [this](const EndOfInput& end) { receive(end); },
         [this](Credit& credit) { take_credit(std::move(credit)); },
+        [this](const RemoteCredit& credit) { take_credit(neighbors_.redeem(credit)); },
         [this](const StartTask&) { run(); },
+        [this](const DrainTask& order) { receive(order); },
         [this](const CancelTask&) { end(ExecutionState::canceled); },
         [this](const FailTask& order) { end(ExecutionState::failed, order.cause); },
         [this](const TriggerCheckpoint& order) { receive(order); },
         [this](const CheckpointComplete& news) { commit(news); },
         [this](const NextInputSplit& next) { receive(next); },
         [this](const PendingFloorRose& news) { receive(news); },
-        [this](const SplitEnded& news) { receive(news); },
+        [this](const RetireSplit& order) { receive(order.news); },
         [this](const GroupWatermark& news) { receive(news); },
         [this](StateLoaded& loaded) { open(std::move(loaded.restore)); },
         [this](const StorageFailed& failure) {
@@ -79,30 +86,17 @@ class Subtask final : TaskLink {
   void run() {
     if (state_ != ExecutionState::ready) return;
     with_task([this] {
-      const JobGraph& graph = config_.submitted.graph;
-      for (const ChannelId& channel : input_channels(graph, id_)) senders_[channel] = find(sender_of(graph, channel));
-      for (const ChannelId& channel : output_channels(graph, id_))
-        receivers_[channel] = find(receiver_of(graph, channel));
+      neighbors_.find(*host_.network, config_.submitted);
       set_state(ExecutionState::running);
       task_->start();
       schedule_step();
     });
   }
 
-  /// A broken connection silently loses what is in flight, so a neighbor on another node is watched.
-  SubtaskActor find(const TaskId& task) {
-    const std::vector<Address>& slots = config_.submitted.slots;
-    const Address& address = slots.at(task.subtask);
-    auto neighbor = host_.network->find<SubtaskActor>({address, task});
-    if (address == slots[id_.subtask]) return neighbor;
-    if (!neighbor) throw Outage("its neighbor at " + address + " cannot be reached");
-    self_->monitor(neighbor);
-    return neighbor;
-  }
-
   void fail_if_cut_off(const caf::down_msg& down) {
-    if (down.reason)
-      end(ExecutionState::failed, "it lost a neighbor on another node", {.origin = {}, .fault = Fault::outage});
+    if (!down.reason || (task_ && task_->closed())) return;
+    end(ExecutionState::failed, "it lost its neighbor at " + neighbors_.address_of(down.source),
+        {.origin = {}, .fault = Fault::outage});
   }
 
   template <class Message>
@@ -126,6 +120,7 @@ class Subtask final : TaskLink {
 
   void step() {
     step_scheduled_ = false;
+    const Watchdog::Call call(watch_);
     with_task([this] {
       const bool busy = task_->step();
       if (task_->drained() && state_ == ExecutionState::running) set_state(ExecutionState::drained);
@@ -156,7 +151,7 @@ class Subtask final : TaskLink {
 
   void set_state(ExecutionState state) {
     state_ = state;
-    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, task_->counters_to_report()});
+    self_->send(config_.worker, UpdateTaskExecutionState{id_, state, task_->counters_to_report()});
   }
 
   void end(ExecutionState state, std::string cause = {}, Blame blame = {}) {
@@ -165,7 +160,7 @@ class Subtask final : TaskLink {
     const Counters counters = task_ ? task_->counters_to_report() : Counters();
     // Destroyed first: once the job has ended, its files must be closed and its folders free.
     task_.reset();
-    self_->send(config_.task_manager, UpdateTaskExecutionState{id_, state, counters, std::move(cause), blame});
+    self_->send(config_.worker, UpdateTaskExecutionState{id_, state, counters, std::move(cause), blame});
     self_->quit();
   }
 
@@ -184,28 +179,30 @@ class Subtask final : TaskLink {
     }
   }
 
-  void send_downstream(ChannelEvent event) override {
-    const SubtaskActor& receiver = receivers_.at(channel_of(event));
-    std::visit([&](auto& message) { self_->send(receiver, std::move(message)); }, event);
-  }
-
-  void send_upstream(Credit credit) override {
-    const SubtaskActor& sender = senders_.at(credit.channel);
-    self_->send(sender, std::move(credit));
-  }
+  void send_downstream(ChannelEvent event) override { neighbors_.send_downstream(std::move(event)); }
+  void send_upstream(Credit credit) override { neighbors_.send_upstream(std::move(credit)); }
 
   void report(TaskReport report) override {
-    std::visit([this](auto& message) { self_->send(config_.job_manager, std::move(message)); }, report);
+    std::visit([this](auto& message) { self_->send(config_.task_manager, std::move(message)); }, report);
   }
 
   void acknowledge(AcknowledgeCheckpoint acknowledgement, const std::string& folder) override {
+    check_that_it_can_travel(acknowledgement.state);
     if (folder.empty() || !acknowledgement.state.keyed)
-      return self_->send(config_.job_manager, std::move(acknowledgement));
-    in_background(self_->system(), host_, self_->ctrl(), caf::actor_cast<caf::strong_actor_ptr>(config_.job_manager),
+      return self_->send(config_.task_manager, std::move(acknowledgement));
+    in_background(self_->system(), host_, self_->ctrl(), caf::actor_cast<caf::strong_actor_ptr>(config_.task_manager),
                   [acknowledgement, folder, &files = host_.environment.files]() mutable {
                     store_keyed_state(files, folder, acknowledgement.task, acknowledgement.state);
                     return caf::make_message(std::move(acknowledgement));
                   });
+  }
+
+  /// On a restore, the states of all the operator's subtasks come in one message.
+  void check_that_it_can_travel(const TaskState& state) const {
+    const std::size_t limit = max_message_bytes / 2 / config_.submitted.graph[id_.vertex].parallelism;
+    if (host_.network->own_address().empty() || state.own.size() <= limit) return;
+    throw Error("its state outside of keys is over the " + std::to_string(limit >> 10) +
+                " KiB that a subtask may have on a cluster\n  If it holds output, shorten --checkpoint-interval.");
   }
 
   std::function<void()> waker() override {
@@ -219,8 +216,8 @@ class Subtask final : TaskLink {
   SubtaskConfig config_;
   TaskId id_;
   ExecutionState state_ = ExecutionState::deploying;
-  std::map<ChannelId, SubtaskActor> senders_;
-  std::map<ChannelId, SubtaskActor> receivers_;
+  Neighbors neighbors_;
+  Watchdog::Watch watch_;
   bool step_scheduled_ = false;
   caf::actor_clock::time_point timer_;
   std::optional<Task> task_;

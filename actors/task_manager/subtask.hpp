@@ -12,8 +12,10 @@ struct Program;
 struct SubtaskConfig {
   SubmitTask submitted;
   std::shared_ptr<const Program> program;
+  /// Hears of each change of state.
+  WorkerActor worker;
+  /// Takes all other reports.
   TaskManagerActor task_manager;
-  JobManagerActor job_manager;
 };
 
 /// Runs one subtask of one operator, and ends with it.

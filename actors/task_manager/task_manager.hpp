@@ -1,25 +1,20 @@
 #pragma once
 
-#include <map>
 #include <memory>
-#include <string>
 
-#include "actors/host.hpp"
-#include "messages/actor_interfaces.hpp"
+#include "actors/task_manager/launcher.hpp"
 
 namespace flow {
-
-struct Program;
 
 struct TaskManagerConfig {
   Address address;
   Address job_manager;
   Resources resources;
-  /// The code that it can run, by `JobGraph::program`.
-  std::map<std::string, std::shared_ptr<const Program>> programs;
+  std::shared_ptr<Launcher> launcher;
 };
 
-/// Offers its slots to the JobManager, and runs the subtasks that it is given.
+/// Offers its slots to the JobManager, and launches a worker for each attempt that it is given tasks of.
+/// It runs no user code.
 TaskManagerActor spawn_task_manager(caf::actor_system& system, const Host& host, TaskManagerConfig config);
 
 }  // namespace flow

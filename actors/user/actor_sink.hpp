@@ -30,7 +30,8 @@ class ActorSink final : public Sink<T> {
   }
 
   SinkTraits traits() const override {
-    return {.name = "to-actor", .destination = actor_.name(), .blocking = false, .single = true};
+    return {
+        .name = "to-actor", .destination = actor_.name(), .blocking = false, .single = true, .tied_to_process = true};
   }
 
   std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const override {

@@ -32,7 +32,10 @@ class ActorSource final : public Source<T> {
   }
 
   SourceTraits traits() const override {
-    return {.name = "from-actor", .finite = options_.finite, .poll_interval = pause_after_empty_supply};
+    return {.name = "from-actor",
+            .finite = options_.finite,
+            .poll_interval = pause_after_empty_supply,
+            .tied_to_process = true};
   }
 
   std::vector<Bytes> list_splits(const OperatorContext&) const override { return {to_bytes(std::uint64_t{0})}; }

@@ -35,6 +35,8 @@ struct SinkTraits {
   std::optional<std::string> folder = {};
   /// A sink that commits in two phases cannot be `fleeting`.
   OutputLife life = OutputLife::fleeting;
+  /// Whether its records are meant for the process that the user started. Output that is `in_process` always is.
+  bool tied_to_process = false;
 };
 
 /// Writes for one subtask, in two phases. What it has prepared must outlast it: another may have to commit that.

@@ -100,19 +100,10 @@ void check_that_output_is_not_input(const Plan& plan) {
   }
 }
 
-/// An operator stays on its input's channels unless told otherwise, so records keep their order until a shuffle.
-std::uint32_t parallelism_of(const Node& node, const Program& program) {
-  if (node.single) return 1;
-  if (node.parallelism) return *node.parallelism;
-  const auto senders = [&](const Connection& input) { return program.graph[input.from].parallelism; };
-  const bool follows_input = !node.inputs.empty() && std::ranges::all_of(node.inputs, [&](const Connection& input) {
-    return input.routing == Routing::forward && senders(input) == senders(node.inputs.front());
-  });
-  return follows_input ? senders(node.inputs.front()) : program.options.parallelism;
-}
-
-JobVertex vertex_for(const Node& node, const Program& program) {
-  JobVertex vertex{.name = *node.name, .parallelism = parallelism_of(node, program)};
+JobVertex vertex_for(const Node& node) {
+  JobVertex vertex{.name = *node.name,
+                   .parallelism = node.single ? 1 : node.parallelism.value_or(1),
+                   .scales = !node.single && !node.parallelism};
   if (node.source) {
     vertex.kind = VertexKind::source;
     vertex.blocking = node.source->traits().blocking;
@@ -122,17 +113,6 @@ JobVertex vertex_for(const Node& node, const Program& program) {
     vertex.blocking = node.sink->blocking;
   }
   return vertex;
-}
-
-void add_edge(Program& program, Connection connection, VertexId to) {
-  const std::uint32_t receivers = program.graph[to].parallelism;
-  const std::uint32_t senders = program.graph[connection.from].parallelism;
-  const bool pointwise = connection.routing == Routing::forward && senders == receivers;
-  const bool combines = connection.routing == Routing::combined && senders > 1;
-  if (pointwise || (receivers == 1 && !combines)) connection.make_partitioner = nullptr;
-  program.graph.edges.push_back(
-      {connection.from, connection.port, to, pointwise ? Distribution::pointwise : Distribution::all_to_all});
-  program.edges.push_back(std::move(connection));
 }
 
 /// Watermarks are sent only as far, and as finely, as something observes them.
@@ -175,10 +155,14 @@ std::shared_ptr<const Program> compile(const Job& job, const Options& options, c
   program->graph.name = job.name();
   program->graph.program = run;
   for (const Node& node : program->nodes) {
-    program->graph.vertices.push_back(vertex_for(node, *program));
-    for (const Connection& input : node.inputs)
-      add_edge(*program, input, vertex_at(program->graph.vertices.size() - 1));
+    const VertexId vertex = vertex_at(program->graph.vertices.size());
+    program->graph.vertices.push_back(vertex_for(node));
+    for (const Connection& input : node.inputs) {
+      program->graph.edges.push_back(
+          {.from = input.from, .port = input.port, .to = vertex, .forward = input.routing == Routing::forward});
+    }
   }
+  program->set_parallelism(options.parallelism);
   return program;
 }
 

@@ -1,6 +1,23 @@
 #include "libflow/plan/program.hpp"
 
+#include "libflow/plan/scaling.hpp"
+
 namespace flow {
+
+void Program::set_parallelism(std::uint32_t parallelism) {
+  options.parallelism = parallelism;
+  graph = at_parallelism(std::move(graph), parallelism);
+  edges.clear();
+  for (const Node& node : nodes) {
+    for (Connection connection : node.inputs) {
+      const JobEdge& edge = graph.edges[edges.size()];
+      const bool combines = connection.routing == Routing::combined && graph[edge.from].parallelism > 1;
+      if (edge.distribution == Distribution::pointwise || (graph[edge.to].parallelism == 1 && !combines))
+        connection.make_partitioner = nullptr;
+      edges.push_back(std::move(connection));
+    }
+  }
+}
 
 Outputs Program::make_outputs(VertexId vertex) const {
   const std::vector<Port>& declared = nodes[index_of(vertex)].ports;

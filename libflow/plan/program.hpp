@@ -23,6 +23,7 @@ struct Program {
   /// Whether all its sources end.
   bool finite = true;
 
+  void set_parallelism(std::uint32_t parallelism);
   Outputs make_outputs(VertexId vertex) const;
   WireTypes wire_types(std::uint32_t edge) const;
 };

@@ -213,7 +213,8 @@ Progress Task::continue_alarm() {
 }
 
 Progress Task::continue_to_end() {
-  const Progress progress = source_ != nullptr ? source_->read(pace_.records()) : operator_->finish();
+  Progress progress = Progress::done;
+  if (!cut_short_) progress = source_ != nullptr ? source_->read(pace_.records()) : operator_->finish();
   if (progress == Progress::done && !output_.outputs().deferring()) {
     output_.broadcast<EndOfInput>();
     drained_ = true;

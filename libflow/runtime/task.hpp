@@ -33,6 +33,7 @@ class Task {
   void receive(Wake);
 
   void receive(const TriggerCheckpoint& trigger) { triggered_ = trigger.checkpoint; }
+  void receive(const DrainTask&) { cut_short_ = true; }
   void commit(CheckpointId checkpoint) { operator_->commit(checkpoint); }
 
   /// Does a short stretch of work. Returns whether another step should follow at once.
@@ -44,6 +45,8 @@ class Task {
 
   /// All input has passed through, and `EndOfInput` has been sent.
   bool drained() const { return drained_; }
+  /// It has taken its part in the last checkpoint, and needs nothing more from its neighbors.
+  bool closed() const { return closed_; }
   Counters counters() const;
   /// The same with a new serial number. The caller sends them to the JobMaster.
   Counters counters_to_report();
@@ -91,6 +94,8 @@ class Task {
   bool closed_ = false;
   /// What a key group will likely take in the next snapshot, going by the last.
   std::size_t group_bytes_ = 0;
+  /// A source is to end where it is.
+  bool cut_short_ = false;
 
   // At most one of these is under way: no input is taken in mid-firing.
   std::optional<BatchInWork> batch_;

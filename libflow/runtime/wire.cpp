@@ -33,9 +33,11 @@ Bytes to_wire(const Batch& batch) {
   return out;
 }
 
-BatchPtr from_wire(std::string_view bytes, const WireTypes& types) {
+BatchPtr from_wire(std::string_view bytes, const WireTypes& types, BatchPtr spare) {
   Deserializer in(bytes);
-  BatchPtr batch = types.make_records({.capacity = in.read<std::uint32_t>(), .every_mark = in.read<bool>()});
+  const BatchLayout layout{.capacity = in.read<std::uint32_t>(), .every_mark = in.read<bool>()};
+  BatchPtr batch = spare ? std::move(spare) : types.make_records(layout);
+  batch->clear();
   batch->read_records(in);
   read_marks(in, *batch);
   batch->count_combined(in.read<std::uint64_t>());

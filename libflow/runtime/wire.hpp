@@ -18,7 +18,8 @@ struct WireTypes {
 
 /// The batch must be `serializable()`.
 Bytes to_wire(const Batch& batch);
-/// Throws an `Error` if the bytes are not a batch of these types.
-BatchPtr from_wire(std::string_view bytes, const WireTypes& types);
+/// Throws an `Error` if the bytes are not a batch of these types. `spare` is an earlier one from the same channel,
+/// whose memory is then used again.
+BatchPtr from_wire(std::string_view bytes, const WireTypes& types, BatchPtr spare = nullptr);
 
 }  // namespace flow

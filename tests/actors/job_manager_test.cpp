@@ -98,17 +98,25 @@ struct Cluster : Stage {
 struct Readers : Cluster {
   Readers() { start_job(); }
 
+  /// Does the TaskManager's part, and passes each order on to its reader.
+  template <class Message>
+  void report(Message message) {
+    worker.send(manager, std::move(message));
+    for (const auto& order : worker.take_any<std::variant<NextInputSplit, PendingFloorRose, GroupWatermark>>())
+      std::visit([this](const auto& news) { worker.send((news.task == reader_0 ? first : second).as(), news); }, order);
+  }
+
   void discover(SplitOrder order, std::vector<InputSplit> splits) {
-    first.send(manager, SplitsDiscovered{reader_0, order, std::move(splits)});
+    report(SplitsDiscovered{reader_0, order, std::move(splits)});
   }
 
   NextInputSplit next(Probe& reader) {
-    reader.send(manager, RequestNextInputSplit{&reader == &first ? reader_0 : reader_1});
+    report(RequestNextInputSplit{&reader == &first ? reader_0 : reader_1});
     return reader.take_one<NextInputSplit>();
   }
 
-  Probe& first = probe_at({"worker", reader_0});
-  Probe& second = probe_at({"worker", reader_1});
+  Probe& first = probe();
+  Probe& second = probe();
 };
 
 TEST_CASE_METHOD(Cluster, "a repeated registration is acknowledged again, and adds no slots") {
@@ -158,7 +166,7 @@ TEST_CASE_METHOD(Cluster, "checkpoints are taken one at a time, and a restart ha
 
 TEST_CASE_METHOD(Cluster, "only the heartbeat of a registered TaskManager is answered") {
   worker.send(manager, Heartbeat{first_id, "worker"});
-  CHECK_FALSE(worker.has_mail());
+  CHECK(worker.take<Heartbeat>().empty());
   enlist(1);
   worker.send(manager, Heartbeat{TaskManagerId{2}, "worker"});
   CHECK(worker.take<Heartbeat>().empty());
@@ -175,6 +183,7 @@ TEST_CASE_METHOD(Cluster, "a TaskManager is kept while it sends heartbeats, and 
   CHECK(statuses() == Statuses{JobStatus::restarting});
   worker.forget_mail();
   pass_with_heartbeats(1);
+  CHECK(worker.take_one<RegistrationLost>().id == first_id);
   CHECK_FALSE(worker.has_mail());
 }
 
@@ -393,16 +402,16 @@ TEST_CASE_METHOD(Cluster, "a report that an update of state has overtaken is ign
 
 TEST_CASE_METHOD(Readers, "a reader's watermark reaches the rest of its group when it changes, unless it is stale") {
   const Timestamp time = Timestamp::from_millis(10);
-  first.send(manager, ReportWatermark{{{job, 2}, VertexId{0}, 0}, time});
+  report(ReportWatermark{{{job, 2}, VertexId{0}, 0}, time});
   CHECK_FALSE(second.has_mail());
 
-  first.send(manager, ReportWatermark{reader_0, time});
+  report(ReportWatermark{reader_0, time});
   CHECK(second.take_one<GroupWatermark>().lowest == time);
-  first.send(manager, ReportWatermark{reader_0, time});
+  report(ReportWatermark{reader_0, time});
   CHECK_FALSE(second.has_mail());
   CHECK_FALSE(first.has_mail());
 
-  second.send(manager, ReportWatermark{reader_1, Timestamp::max()});
+  report(ReportWatermark{reader_1, Timestamp::max()});
   CHECK(first.take_one<GroupWatermark>().lowest == Timestamp::max());
 }
 
@@ -433,7 +442,7 @@ TEST_CASE_METHOD(Readers, "splits go out lowest floor first, and every reader le
 }
 
 TEST_CASE_METHOD(Readers, "a request for a split waits until the splits are discovered") {
-  second.send(manager, RequestNextInputSplit{reader_1});
+  report(RequestNextInputSplit{reader_1});
   CHECK_FALSE(second.has_mail());
   discover(SplitOrder::in_turn, {split("a", 0)});
   CHECK(second.take_one<NextInputSplit>().split->description == "a");
@@ -451,8 +460,8 @@ TEST_CASE_METHOD(Readers, "lasting splits are dealt out evenly, however eagerly 
 TEST_CASE_METHOD(Readers, "a reader of another attempt can neither add splits nor take one") {
   constexpr TaskId stale{{job, 0}, VertexId{0}, 0};
   discover(SplitOrder::in_turn, {split("a", 0)});
-  first.send(manager, SplitsDiscovered{stale, SplitOrder::in_turn, {split("stale", 0)}});
-  first.send(manager, RequestNextInputSplit{stale});
+  report(SplitsDiscovered{stale, SplitOrder::in_turn, {split("stale", 0)}});
+  report(RequestNextInputSplit{stale});
   CHECK_FALSE(first.has_mail());
   CHECK(next(second).split->description == "a");
 }

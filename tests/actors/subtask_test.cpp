@@ -56,7 +56,7 @@ struct Pipeline : Connectors, Stage {
     for (const ChannelId& channel : out) host().network->publish({"worker", receiver_of(graph, channel)}, next.as());
     subtask = adopt(spawn_subtask(
         system(), host(),
-        {{task, graph, {"worker", "worker"}}, program, worker.as<TaskManagerActor>(), manager.as<JobManagerActor>()}));
+        {{task, graph, {"worker", "worker"}}, program, worker.as<WorkerActor>(), manager.as<TaskManagerActor>()}));
     worker.send(subtask, StartTask{task});
     worker.forget_mail();
   }

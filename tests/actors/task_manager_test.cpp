@@ -60,8 +60,9 @@ struct Worker : Stage {
 
   std::shared_ptr<const Program> program = small_program();
   Probe& manager = probe_at({"manager"});
-  caf::strong_actor_ptr worker = adopt(
-      spawn_task_manager(system(), host(), {"worker", "manager", {.slots = 3, .cores = 2}, {{"program", program}}}));
+  caf::strong_actor_ptr worker = adopt(spawn_task_manager(
+      system(), host(),
+      {"worker", "manager", {.slots = 3, .cores = 2}, in_process_launcher(host(), {{"program", program}})}));
   std::string cause;
 };
 
@@ -199,11 +200,13 @@ TEST_CASE_METHOD(Worker, "a reader that hears before its start that no split is 
 
 TEST_CASE_METHOD(Worker, "an order to stop overtakes the mail that a task has waiting") {
   run_reader();
-  // The TaskManager runs first, and finds the task's mailbox full.
+  // The TaskManager runs first and then this sender, so the Worker finds the task's mailbox full.
   SECTION("to cancel") { manager.post(worker, CancelTask{reader}); }
   SECTION("to fail") { manager.post(worker, FailTask{reader, "cause"}); }
-  for (int sent = 0; sent < 1000; ++sent) manager.post(subtask(), Wake{});
-  manager.post(subtask(), CheckpointComplete{reader, CheckpointId{1}, true});
+  system().spawn([this] {
+    for (int sent = 0; sent < 1000; ++sent) manager.post(subtask(), Wake{});
+    manager.post(subtask(), CheckpointComplete{reader, CheckpointId{1}, true});
+  });
   advance(0s);
   const States heard = states();
   REQUIRE(heard.size() == 1);

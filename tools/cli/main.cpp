@@ -8,7 +8,10 @@
 
 #include "libflow/checkpoint/checkpoint_store.hpp"
 #include "libflow/checkpoint/stored_file.hpp"
+#include "tools/cli/cluster_commands.hpp"
 #include "tools/cli/inspect.hpp"
+#include "tools/cli/job_commands.hpp"
+#include "tools/cli/server_commands.hpp"
 
 namespace {
 
@@ -26,8 +29,12 @@ void inspect(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  CLI::App app("Works with flow's jobs and what they store.", "flow");
+  CLI::App app("Runs flow's clusters, and works with jobs and what they store.", "flow");
   app.require_subcommand(1);
+
+  flow::add_job_commands(app);
+  flow::add_cluster_commands(app);
+  flow::add_server_commands(app);
 
   std::string path;
   CLI::App* command = app.add_subcommand("inspect", "List what a checkpoint or a savepoint holds, and check its files");

@@ -12,8 +12,8 @@ install_packages() {
     case $group in
       library)
         wanted+=(g++ cmake ninja-build ccache libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev
-          libxxhash-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev pkgconf tzdata) ;;
-      tests) wanted+=("$catch2" python3 kcat) ;;
+          libxxhash-dev libssl-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev pkgconf tzdata) ;;
+      tests) wanted+=("$catch2" python3 kcat iproute2) ;;
       lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck flake8 mypy) ;;
     esac
   done

@@ -1,0 +1,79 @@
+#include "actors/cluster/remote_control.hpp"
+
+#include "actors/cluster/cluster_node.hpp"
+#include "actors/cluster/conversation.hpp"
+#include "actors/dispatcher/dispatcher.hpp"
+#include "libflow/report/job_words.hpp"
+
+namespace flow {
+namespace {
+
+template <class Answer, class Question>
+Answer ask(ClusterNode& node, const Address& address, Question question,
+           const Conversation::Patience& patience = Conversation::for_up_to(Conversation::usual_wait)) {
+  return Conversation(node.system(), node.network(), address).ask<Answer>(std::move(question), patience);
+}
+
+}  // namespace
+
+RemoteControl::RemoteControl(const std::string& job_manager)
+    : node_(std::make_unique<ClusterNode>(read_key(key_file()), 1)) {
+  node_->dial_job_manager(job_manager);
+}
+
+RemoteControl::~RemoteControl() = default;
+
+std::vector<JobOverview> RemoteControl::jobs() { return ask<JobList>(*node_, dispatcher_address, ListJobs{}).jobs; }
+
+std::vector<TaskManagerOverview> RemoteControl::task_managers() {
+  return ask<TaskManagerList>(*node_, job_manager_address, ListTaskManagers{}).task_managers;
+}
+
+JobId RemoteControl::find(const std::string& job) {
+  std::vector<JobOverview> matches = jobs();
+  std::erase_if(matches, [&](const JobOverview& known) {
+    return job.empty() || (known.name != job && !to_string(known.latest.job).starts_with(job));
+  });
+  if (matches.empty())
+    throw Error("the cluster has no job \"" + job + "\"\n  `flow list --all` shows those that it has.");
+  const auto has_ended = [](const JobOverview& known) { return is_terminal(known.latest.status); };
+  if (std::ranges::all_of(matches, has_ended)) return matches.back().latest.job;
+  std::erase_if(matches, has_ended);
+  if (matches.size() > 1)
+    throw Error("\"" + job + "\" could mean several jobs\n  Give its id, which `flow list` shows.");
+  return matches.front().latest.job;
+}
+
+std::string RemoteControl::log_of(JobId job) {
+  return ask<JobLog>(*node_, dispatcher_address, RequestJobLog{job}).text;
+}
+
+template <class Condition>
+JobStatusChanged RemoteControl::await(JobId job, Condition is_met) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    const std::vector<JobOverview> known = jobs();
+    const auto found = std::ranges::find(known, job, [](const JobOverview& each) { return each.latest.job; });
+    if (found == known.end()) throw Error("the cluster no longer has the job");
+    if (is_terminal(found->latest.status) || is_met(found->latest)) return found->latest;
+  }
+}
+
+JobStatusChanged RemoteControl::end(const CancelJob& request) {
+  ask<CancellationSuccess>(*node_, dispatcher_address, request);
+  return await(request.job, [](const JobStatusChanged&) { return false; });
+}
+
+std::string RemoteControl::take_savepoint(JobId job) {
+  return ask<SavepointTaken>(*node_, job_manager_address, TriggerSavepoint{job}, [] { return true; }).folder;
+}
+
+JobStatusChanged RemoteControl::rescale(JobId job, std::uint32_t parallelism) {
+  ask<RescaleBegun>(*node_, job_manager_address, RescaleJob{job, parallelism});
+  return await(job, [&, before = std::optional<std::uint32_t>()](const JobStatusChanged& latest) mutable {
+    // Its next attempt may get fewer, if another job has taken the slots.
+    if (!before) before = latest.attempt;
+    return latest.status == JobStatus::running && (latest.parallelism == parallelism || latest.attempt > *before);
+  });
+}
+
+}  // namespace flow

@@ -1,0 +1,130 @@
+#include "actors/cluster/submission.hpp"
+
+#include <future>
+#include <iostream>
+
+#include <caf/send.hpp>
+#include <fmt/core.h>
+
+#include "actors/client/client.hpp"
+#include "actors/cluster/cluster_node.hpp"
+#include "actors/cluster/conversation.hpp"
+#include "actors/dispatcher/dispatcher.hpp"
+#include "actors/dispatcher/executable_cache.hpp"
+#include "actors/hosts/machine.hpp"
+#include "libflow/checkpoint/state_folder.hpp"
+#include "libflow/connectors/print_sink.hpp"
+#include "libflow/plan/compile.hpp"
+#include "libflow/plan/scaling.hpp"
+#include "libflow/plan/state_path.hpp"
+#include "libflow/report/job_words.hpp"
+#include "libflow/report/run_log.hpp"
+
+namespace flow {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* own_executable = "/proc/self/exe";
+
+void check_that_it_can_leave_this_process(const Program& program) {
+  for (const Node& node : program.nodes) {
+    const bool is_tied = node.sink ? node.sink->tied_to_process || node.sink->life == OutputLife::in_process
+                                   : node.source && node.source->traits().tied_to_process;
+    if (!is_tied) continue;
+    throw Error(fmt::format(
+        "\"{}\" is tied to this process, and on a cluster the job runs in others\n  Use files, or run it without -m.",
+        *node.name));
+  }
+  // It may be rescaled later.
+  const JobGraph spread = at_parallelism(program.graph, max_parallelism);
+  for (std::uint32_t index = 0; index < spread.edges.size(); ++index) {
+    const JobEdge& edge = spread.edges[index];
+    const bool stays_in_its_slot = edge.distribution == Distribution::pointwise ||
+                                   (spread[edge.from].parallelism == 1 && spread[edge.to].parallelism == 1);
+    if (stays_in_its_slot || program.wire_types(index).make_records({})->serializable()) continue;
+    throw Error(
+        fmt::format("the records from \"{}\" to \"{}\" may have to cross the network, and flow cannot serialize them\n"
+                    "  Give their type a BOOST_DESCRIBE_STRUCT line.",
+                    spread[edge.from].name, spread[edge.to].name));
+  }
+}
+
+Executable upload(ClusterNode& node) {
+  Executable executable = identify_executable(own_executable);
+  Conversation dispatcher(node.system(), node.network(), dispatcher_address);
+  caf::message next = caf::make_message(OfferExecutable{executable});
+  for (;;) {
+    const caf::message answer =
+        dispatcher.ask_for_any(std::move(next), Conversation::for_up_to(Conversation::usual_wait));
+    if (!answer.match_elements<RequestChunk>()) return executable;
+    next = caf::make_message(Chunk{read_chunk(own_executable, answer.get_as<RequestChunk>(0).offset)});
+  }
+}
+
+/// Gives the job a place for checkpoints that all machines can find, and leaves the token there.
+void share_state(SubmitJob& job, const fs::path& state_folder, FileSystem& files) {
+  RecoveryPlan& plan = job.recovery;
+  job.launch.resumable = !plan.checkpoints.empty();
+  if (!job.launch.resumable) plan.checkpoints = state_folder / ("checkpoints-" + to_string(job.job));
+  for (std::string* path : {&plan.checkpoints, &plan.savepoints, &plan.start_from}) {
+    if (!path->empty()) *path = fs::absolute(*path);
+  }
+  job.launch.state_folder = fs::absolute(state_folder);
+  job.launch.token = fs::absolute(state_folder / ("job-" + to_string(job.job)));
+  create_durable_folder(files, state_folder, FolderAccess::owner_only);
+  files.create(job.launch.token)->sync();
+  files.sync_folder(state_folder);
+}
+
+void show(const WorkerOutput& output, const Environment& environment) {
+  if (output.is_error) {
+    std::cerr << output.text;
+  } else {
+    print_lines(output.text, environment);
+  }
+}
+
+}  // namespace
+
+Summary run_on_cluster(const Job& job, Options options, const Monitor& monitor, const Submission& submission) {
+  options.parallelism = std::max(options.parallelism, 1U);
+  const Environment environment = real_environment();
+  std::optional<StateFolder> state(std::in_place, job, options, environment, executable_fingerprint);
+  const auto program = compile(job, options, state->run_name());
+  check_that_it_can_leave_this_process(*program);
+  RunLog log(program, environment, monitor);
+  std::promise<void> over;
+  {
+    ClusterNode node(read_key(key_file()), 1);
+    node.dial_job_manager(submission.job_manager);
+    SubmitJob submitted{static_cast<JobId>(environment.random.next()), program->graph, state->plan()};
+    submitted.launch.executable = upload(node);
+    submitted.launch.words = submission.words;
+    submitted.launch.working_folder = fs::current_path();
+    submitted.launch.detached = submission.detached;
+    share_state(submitted, state_path(job, options), environment.files);
+    if (monitor.on_resume && !state->resume_notice().empty()) monitor.on_resume(state->resume_notice());
+    // The Dispatcher takes the lock next.
+    state.reset();
+
+    JobListener listener;
+    listener.on_warning = std::bind_front(&RunLog::add_warning, &log);
+    listener.on_output = [&](const WorkerOutput& output) { show(output, environment); };
+    if (monitor.on_progress) listener.on_progress = std::bind_front(&RunLog::add_progress, &log);
+    listener.on_status = [&, heard = false](const JobStatusChanged& change) mutable {
+      if (heard && submission.detached) return;
+      if (!std::exchange(heard, true) && !change.failure) submission.on_submitted(change.job, options.parallelism);
+      log.add(change);
+      if (is_terminal(change.status) || submission.detached) over.set_value();
+    };
+    const ClientActor client =
+        node.adopt(spawn_client(node.system(), node.host(), dispatcher_address, std::move(submitted), listener));
+    const std::stop_callback on_stop(monitor.stop,
+                                     [&] { caf::anon_send(client, CancelJob{{}, monitor.stop_with_savepoint}); });
+    over.get_future().wait();
+  }
+  return log.outcome();
+}
+
+}  // namespace flow

@@ -1,0 +1,270 @@
+#include "actors/dispatcher/dispatcher.hpp"
+
+#include <list>
+
+#include <fmt/core.h>
+
+#include "actors/dispatcher/job_store.hpp"
+#include "actors/dispatcher/state_claim.hpp"
+#include "actors/dispatcher/uploads.hpp"
+#include "actors/plain_actor.hpp"
+#include "libflow/plan/scaling.hpp"
+#include "libflow/report/job_words.hpp"
+
+namespace flow {
+namespace {
+
+constexpr std::size_t most_ended_jobs = 50;
+/// A recovered job gives its client this long to return, so that the client misses nothing that is printed.
+constexpr int ticks_for_clients = 2;
+
+struct Holdings {
+  JobStore store;
+  ExecutableCache executables;
+  std::vector<StoredJob> recovered = store.load();
+};
+
+class Dispatcher {
+ public:
+  using Interface = DispatcherActor;
+
+  Dispatcher(Interface::pointer self, Host host, JobManagerActor job_manager, std::shared_ptr<Holdings> holdings)
+      : self_(self),
+        host_(std::move(host)),
+        job_manager_(std::move(job_manager)),
+        holdings_(std::move(holdings)),
+        uploads_(holdings_->executables) {
+    host_.network->publish({dispatcher_address}, self_->ctrl());
+  }
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
+  ~Dispatcher() { host_.network->withdraw({dispatcher_address}); }
+
+  Interface::behavior_type start() {
+    self_->set_down_handler([this](const caf::down_msg& down) { lose_client(down.source); });
+    for (StoredJob& stored : std::exchange(holdings_->recovered, {})) recover(std::move(stored));
+    self_->delayed_send(self_, heartbeat_interval, Tick{});
+    return {
+        [this](WorkerOutput& output) { show(std::move(output)); },
+        [this](const OutputShown& news) { release_one_printer(news.job); },
+        [this](const OfferExecutable& offer) { answer(uploads_.begin(watched_sender().address(), offer)); },
+        [this](const Chunk& chunk) { answer(uploads_.add(sender_as<caf::actor_addr>(self_), chunk)); },
+        [this](const RequestChunk& request) { answer(uploads_.serve(request)); },
+        [this](SubmitJob& submission) { submit(std::move(submission)); },
+        [this](const FollowJob& request) { follow(request.job); },
+        [this](const CancelJob& request) { cancel(request); },
+        [this](const RequestJobProgress& request) { self_->delegate(job_manager_, request); },
+        [this](ListJobs) { answer(list_jobs()); },
+        [this](const RequestJobLog& request) { answer(JobLog{holdings_->store.log_of(request.job).read()}); },
+        [this](const JobStatusChanged& change) { note(change); },
+        [this](const JobWarning& warning) { note(warning); },
+        ignore<CancellationSuccess>,
+        ignore<CancellationFailure>,
+        [this](Tick) { tick(); },
+    };
+  }
+
+ private:
+  struct Job : StoredJob {
+    /// The JobManager has it, or has had.
+    bool dispatched = false;
+    /// Its state folder is this run's to change.
+    bool claimed = false;
+    std::unique_ptr<FileLock> lock = {};
+    ClientActor client = {};
+    /// They wait for the client to show their output. Oldest first.
+    std::list<caf::actor> printers = {};
+
+    JobId id() const { return submission.job; }
+    bool has_ended() const { return is_terminal(latest.status); }
+  };
+
+  void submit(SubmitJob submission) {
+    const JobStatusChanged created{.job = submission.job, .wanted_parallelism = submission.graph.parallelism};
+    Job& job = jobs_.emplace_back(StoredJob{std::move(submission), host_.environment.clock.now(), created});
+    job.client = watched_sender();
+    dispatch(job);
+  }
+
+  void recover(StoredJob stored) {
+    Job& job = jobs_.emplace_back(std::move(stored));
+    if (job.has_ended()) return;
+    log(job, "recovered by a new JobManager");
+    job.latest.status = JobStatus::restarting;
+    // A first attempt is not stored, and may have outlived the JobManager.
+    job.submission.recovery.after_attempt = 1;
+    job.submission.graph = at_parallelism(job.submission.graph, job.latest.wanted_parallelism);
+    if (job.submission.launch.detached) dispatch(job);
+  }
+
+  void dispatch(Job& job) {
+    if (job.has_ended() || std::exchange(job.dispatched, true)) return;
+    try {
+      job.lock = claim_state(job.submission.launch);
+      job.claimed = true;
+      holdings_->store.save(job);
+    } catch (const std::exception& error) {
+      return self_->send(self_, JobStatusChanged{job.id(), JobStatus::failed, {}, Failure{error.what()}});
+    }
+    self_->send(job_manager_, job.submission);
+    if (job.draining) self_->send(job_manager_, CancelJob{job.id(), true, true});
+  }
+
+  void follow(JobId id) {
+    Job* job = find(id);
+    if (job == nullptr) {
+      const Failure unknown{"the JobManager has come back without the job\n  Was it given the same --state-dir?"};
+      return answer(JobStatusChanged{id, JobStatus::failed, {}, unknown});
+    }
+    answer(job->latest);
+    if (job->has_ended()) return;
+    let_go_of_client(*job);
+    job->client = watched_sender();
+    dispatch(*job);
+  }
+
+  void cancel(const CancelJob& request) {
+    if (Job* job = find(request.job); job != nullptr && !job->has_ended()) {
+      log(*job, request.with_savepoint ? "asked to stop" : "asked to cancel");
+      dispatch(*job);
+      job->draining |= request.drain;
+      if (request.drain && !save(*job))
+        return answer(CancellationFailure{request.job, "the JobManager's disk has failed"});
+    }
+    self_->delegate(job_manager_, request);
+  }
+
+  void note(const JobStatusChanged& change) {
+    Job* job = find(change.job);
+    if (job == nullptr) return;
+    const JobStatusChanged before = std::exchange(job->latest, change);
+    if (change.status != before.status || change.status == JobStatus::created) log(*job, describe(change));
+    if (change.wanted_parallelism == 0) job->latest.wanted_parallelism = before.wanted_parallelism;
+    const bool changed_for_good = job->has_ended() || job->latest.wanted_parallelism != before.wanted_parallelism;
+    // Its checkpoints stay until its end is stored, or a crash would start it from nothing.
+    if (changed_for_good && save(*job) && job->has_ended()) tidy(*job);
+    if (job->has_ended()) job->lock.reset();
+    self_->send(job->client, change);
+    if (!job->has_ended()) return;
+    let_go_of_client(*job);
+    jobs_.splice(jobs_.end(), jobs_, std::ranges::find(jobs_, change.job, &Job::id));
+    prune();
+  }
+
+  void note(const JobWarning& warning) {
+    const Job* job = find(warning.attempt.job);
+    if (job == nullptr) return;
+    log(*job, "warning: " + warning.text);
+    self_->send(job->client, warning);
+  }
+
+  void show(WorkerOutput output) {
+    Job* job = find(output.attempt.job);
+    const bool is_current = job != nullptr && output.attempt.number >= job->latest.attempt;
+    if (is_current) holdings_->store.log_of(job->id()).append(output.text);
+    if (!is_current || !job->client) return answer(OutputShown{});
+    job->printers.push_back(sender_as<caf::actor>(self_));
+    self_->send(job->client, std::move(output));
+  }
+
+  void release_one_printer(JobId id) {
+    Job* job = find(id);
+    if (job == nullptr || job->printers.empty()) return;
+    send_untyped(self_, job->printers.front(), OutputShown{});
+    job->printers.pop_front();
+  }
+
+  void lose_client(const caf::actor_addr& client) {
+    uploads_.abandon(client);
+    for (Job& job : jobs_) {
+      if (job.client == client) let_go_of_client(job);
+    }
+  }
+
+  void let_go_of_client(Job& job) {
+    job.client = nullptr;
+    while (!job.printers.empty()) release_one_printer(job.id());
+  }
+
+  JobList list_jobs() const {
+    JobList list;
+    for (const Job& job : jobs_) list.jobs.push_back({job.submission.graph.name, job.submitted, job.latest});
+    std::ranges::stable_sort(list.jobs, {}, &JobOverview::submitted);
+    return list;
+  }
+
+  void tick() {
+    if (++ticks_ < ticks_for_clients) return self_->delayed_send(self_, heartbeat_interval, Tick{});
+    for (Job& job : jobs_) dispatch(job);
+  }
+
+  bool save(const Job& job) const {
+    return attempt_to(job, [&] { holdings_->store.save(job); });
+  }
+
+  void tidy(const Job& job) const {
+    if (job.claimed) attempt_to(job, [&] { tidy_state(job.submission, job.latest.status); });
+  }
+
+  void prune() {
+    std::set<std::string> in_use;
+    std::size_t ended = std::ranges::count_if(jobs_, &Job::has_ended);
+    jobs_.remove_if([&](const Job& job) {
+      if (!job.has_ended()) in_use.insert(job.submission.launch.executable.hash);
+      if (!job.has_ended() || ended <= most_ended_jobs) return false;
+      --ended;
+      return attempt_to(job, [&] { holdings_->store.remove(job.id()); });
+    });
+    holdings_->executables.prune(in_use);
+  }
+
+  bool attempt_to(const Job& job, const std::function<void()>& use_disk) const {
+    try {
+      use_disk();
+      return true;
+    } catch (const std::exception& error) {
+      log(job, std::string("warning: ") + error.what());
+      return false;
+    }
+  }
+
+  void log(const Job& job, const std::string& text) const {
+    host_.log(fmt::format("job {} ({}): {}", to_string(job.id()), job.submission.graph.name, text));
+    holdings_->store.log_of(job.id()).append(log_line(text));
+  }
+
+  Job* find(JobId id) {
+    const auto found = std::ranges::find(jobs_, id, &Job::id);
+    return found == jobs_.end() ? nullptr : &*found;
+  }
+
+  ClientActor watched_sender() {
+    const auto client = sender_as<ClientActor>(self_);
+    self_->monitor(client);
+    return client;
+  }
+
+  template <class Message>
+  void answer(Message message) {
+    answer_sender(self_, std::move(message));
+  }
+
+  Interface::pointer self_;
+  Host host_;
+  JobManagerActor job_manager_;
+  std::shared_ptr<Holdings> holdings_;
+  Uploads uploads_;
+  /// Those that have ended are in the order of their ends.
+  std::list<Job> jobs_;
+  int ticks_ = 0;
+};
+
+}  // namespace
+
+DispatcherActor spawn_dispatcher(caf::actor_system& system, const Host& host, const JobManagerActor& job_manager,
+                                 const std::filesystem::path& state_dir) {
+  auto holdings = std::make_shared<Holdings>(JobStore(state_dir / "jobs"), ExecutableCache(state_dir / "executables"));
+  return system.spawn<PlainActor<Dispatcher>, caf::detached>(host, job_manager, std::move(holdings));
+}
+
+}  // namespace flow

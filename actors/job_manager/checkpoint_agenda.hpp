@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace flow {
+
+/// Why a checkpoint is taken. Where several are wanted, the later in this list goes first.
+enum class Occasion : std::uint8_t {
+  periodic,
+  savepoint,
+  /// The attempt ends with it, and the next starts at another parallelism.
+  rescale,
+  stop,
+  /// The sources were told to end, and all has passed through.
+  drained,
+  /// The input has ended, and all has passed through.
+  end,
+};
+
+constexpr bool ends_the_attempt(Occasion occasion) { return occasion >= Occasion::rescale; }
+constexpr bool is_savepoint(Occasion occasion) {
+  return occasion == Occasion::savepoint || occasion == Occasion::stop || occasion == Occasion::drained;
+}
+
+/// What checkpoints are wanted of a job. A wish to stop or to drain outlasts a restart.
+struct CheckpointAgenda {
+  bool periodic = false;
+  bool savepoint = false;
+  bool rescale = false;
+  bool stop = false;
+  bool drain = false;
+
+  std::optional<Occasion> next(bool all_drained) const {
+    if (all_drained) return drain ? Occasion::drained : Occasion::end;
+    // A checkpoint in mid-drain would hold windows that have fired early, and a restart could read on from there.
+    if (drain) return std::nullopt;
+    if (stop) return Occasion::stop;
+    if (rescale) return Occasion::rescale;
+    if (savepoint) return Occasion::savepoint;
+    return periodic ? std::optional(Occasion::periodic) : std::nullopt;
+  }
+};
+
+}  // namespace flow

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+
+namespace flow {
+
+/// A program's file, known by its content.
+struct Executable {
+  /// SHA-256, in hex.
+  std::string hash;
+  std::uint64_t bytes = 0;
+};
+BOOST_DESCRIBE_STRUCT(Executable, (), (hash, bytes))
+
+/// How a TaskManager starts a job's worker process: as the user started the job. Empty outside a real cluster.
+struct Launch {
+  Executable executable;
+  /// The whole command line.
+  std::vector<std::string> words;
+  std::string working_folder;
+  /// The job's own, as an absolute path.
+  std::string state_folder;
+  /// A file in there that the user's process has made. Whoever cannot see it does not share the folder.
+  std::string token;
+  /// The same command resumes the job, so one run at a time may have the folder, and its checkpoints outlast a failure.
+  bool resumable = false;
+  /// No client stays to follow the job.
+  bool detached = false;
+};
+BOOST_DESCRIBE_STRUCT(Launch, (), (executable, words, working_folder, state_folder, token, resumable, detached))
+
+}  // namespace flow
