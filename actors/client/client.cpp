@@ -25,7 +25,7 @@ class Client {
     self_->set_exception_handler([this](std::exception_ptr& exception) { return give_up_on(exception); });
     submit();
     return {
-        [this](const JobStatusChanged& change) { note(change); },
+        [this](JobStatusChanged& change) { note(std::move(change)); },
         [this](const JobProgress& progress) { listener_.on_progress(progress.counters); },
         [this](const JobWarning& warning) { listener_.on_warning(warning.text); },
         [this](const WorkerOutput& output) { show(output); },
@@ -50,14 +50,25 @@ class Client {
     self_->delayed_send(self_, progress_interval, Tick{});
   }
 
-  void note(const JobStatusChanged& change) {
+  void note(JobStatusChanged change) {
     if (is_terminal(change.status)) self_->quit();
+    if (is_terminal(change.status) && output_failure_) {
+      change.status = JobStatus::failed;
+      change.failure = output_failure_;
+    }
     listener_.on_status(change);
   }
 
+  /// If nobody can read it, the job is canceled. The Client stays until that is done, or its word could be lost.
   void show(const WorkerOutput& output) {
-    listener_.on_output(output);
-    answer_sender(self_, OutputShown{job_.job});
+    if (output_failure_) return;
+    try {
+      listener_.on_output(output);
+      answer_sender(self_, OutputShown{job_.job});
+    } catch (const Error& error) {
+      output_failure_ = Failure{error.what()};
+      cancel(false);
+    }
   }
 
   void cancel(bool with_savepoint) {
@@ -106,6 +117,7 @@ class Client {
   SubmitJob job_;
   JobListener listener_;
   std::optional<CancelJob> cancellation_;
+  std::optional<Failure> output_failure_;
 };
 
 }  // namespace

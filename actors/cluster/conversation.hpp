@@ -4,7 +4,7 @@
 
 #include <caf/scoped_actor.hpp>
 
-#include "actors/host.hpp"
+#include "actors/cluster/cluster_node.hpp"
 #include "libflow/error.hpp"
 #include "messages/actor_interfaces.hpp"
 
@@ -19,7 +19,7 @@ class Conversation {
   static Patience for_up_to(Duration time);
 
   /// With the actor that the network finds at `address` now.
-  Conversation(caf::actor_system& system, Network& network, const Address& address);
+  Conversation(ClusterNode& node, const Address& address);
 
   /// Throws an `Error` if the answer is a `Refusal`, and an `Outage` if there is none.
   caf::message ask_for_any(caf::message question, const Patience& patience);
@@ -37,5 +37,10 @@ class Conversation {
   /// Empty once it is gone.
   caf::actor partner_;
 };
+
+template <class Answer, class Question>
+Answer ask(ClusterNode& node, const Address& address, Question question) {
+  return Conversation(node, address).ask<Answer>(std::move(question));
+}
 
 }  // namespace flow

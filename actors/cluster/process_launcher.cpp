@@ -46,7 +46,7 @@ class ProcessLauncher final : public Launcher, public std::enable_shared_from_th
 
  private:
   WorkerEnded run(Attempt attempt, const Launch& launch, WorkerLeash& leash) try {
-    Conversation dispatcher(node_.system(), node_.network(), dispatcher_address);
+    Conversation dispatcher(node_, dispatcher_address);
     WorkerProcess process(attempt, leash, node_.network(), dispatcher);
     WorkerBrief brief = brief_;
     brief.job = attempt.job;

@@ -6,15 +6,6 @@
 #include "libflow/report/job_words.hpp"
 
 namespace flow {
-namespace {
-
-template <class Answer, class Question>
-Answer ask(ClusterNode& node, const Address& address, Question question,
-           const Conversation::Patience& patience = Conversation::for_up_to(Conversation::usual_wait)) {
-  return Conversation(node.system(), node.network(), address).ask<Answer>(std::move(question), patience);
-}
-
-}  // namespace
 
 RemoteControl::RemoteControl(const std::string& job_manager)
     : node_(std::make_unique<ClusterNode>(read_key(key_file()), 1)) {
@@ -64,7 +55,9 @@ JobStatusChanged RemoteControl::end(const CancelJob& request) {
 }
 
 std::string RemoteControl::take_savepoint(JobId job) {
-  return ask<SavepointTaken>(*node_, job_manager_address, TriggerSavepoint{job}, [] { return true; }).folder;
+  return Conversation(*node_, job_manager_address)
+      .ask<SavepointTaken>(TriggerSavepoint{job}, [] { return true; })
+      .folder;
 }
 
 JobStatusChanged RemoteControl::rescale(JobId job, std::uint32_t parallelism) {

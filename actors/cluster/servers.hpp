@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -20,6 +21,7 @@ using ServerLog = std::function<void(const std::string&)>;
 
 struct JobManagerSettings {
   HostAndPort bound{"127.0.0.1", default_port};
+  std::optional<std::uint16_t> web_port;
   std::filesystem::path state_dir;
   Duration heartbeat_timeout = max_missed_heartbeats * heartbeat_interval;
 };

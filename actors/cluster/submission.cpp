@@ -52,7 +52,7 @@ void check_that_it_can_leave_this_process(const Program& program) {
 
 Executable upload(ClusterNode& node) {
   Executable executable = identify_executable(own_executable);
-  Conversation dispatcher(node.system(), node.network(), dispatcher_address);
+  Conversation dispatcher(node, dispatcher_address);
   caf::message next = caf::make_message(OfferExecutable{executable});
   for (;;) {
     const caf::message answer =

@@ -37,12 +37,15 @@ ClusterKey read_key(const std::filesystem::path& file) {
   return key;
 }
 
+std::string make_secret() {
+  ClusterKey bytes{};
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1) throw Error("there is no source of randomness for a secret");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
 bool make_key_if_missing(const std::filesystem::path& file) {
   if (std::filesystem::exists(file)) return false;
-  ClusterKey key{};
-  if (RAND_bytes(key.data(), key.size()) != 1) throw Error("there is no source of randomness for a cluster key");
-  const std::string text = fmt::format("{:02x}\n", fmt::join(key, ""));
-
+  const std::string text = make_secret() + "\n";
   create_private_folder(file.parent_path());
   // Linked into place, so that no other process reads half a key, and none replaces one that is in use.
   std::string unfinished = file.string() + ".XXXXXX";

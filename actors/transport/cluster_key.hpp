@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <string>
 
 namespace flow {
 
@@ -13,6 +14,9 @@ std::filesystem::path key_file();
 
 /// Throws an `Error` if the file is missing or holds no key.
 ClusterKey read_key(const std::filesystem::path& file);
+
+/// 64 random hex digits.
+std::string make_secret();
 
 /// Makes a random key that only its owner can read, unless there is one. Returns whether it has.
 bool make_key_if_missing(const std::filesystem::path& file);

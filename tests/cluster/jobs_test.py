@@ -74,7 +74,7 @@ class Commands(ClusterTest):
         last = self.flow("stop", "--drain", job)[0].strip()
         self.assertIn("FINISHED", self.listed(job))
         counted = sum(json.loads(line)["value"] for line in committed_lines(self.work / "out"))
-        self.assertRegex(self.finish(self.start(FLOW, "inspect", last))[0], rf"\b{counted:,}\b")
+        self.assertRegex(self.finish(self.start(FLOW, "inspect", last))[0], rf"read +{counted}\n")
 
     def test_a_job_takes_back_its_slots_when_a_task_manager_returns(self):
         self.start_cluster(task_managers=2)

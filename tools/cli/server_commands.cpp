@@ -64,6 +64,7 @@ void job_manager(const CLI::App& listed) {
   command->footer("Example: flow jobmanager --bind 0.0.0.0 --state-dir /var/lib/flow");
   command->add_option("--bind", settings.bound.host, "The address to listen at")->capture_default_str();
   command->add_option("--port", settings.bound.port, "0 picks a free one")->capture_default_str()->type_name("N");
+  command->add_option("--web-port", settings.web_port, "Serve HTTP there, on loopback (default: none)")->type_name("N");
   command->add_option("--state-dir", settings.state_dir, "Where it keeps jobs (default: in ~/.local/state/flow)")
       ->type_name("DIR");
   command->add_option("--heartbeat-timeout", heartbeat_timeout, "A TaskManager that is silent for longer is given up")
