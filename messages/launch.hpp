@@ -24,13 +24,14 @@ struct Launch {
   std::string working_folder;
   /// The job's own, as an absolute path.
   std::string state_folder;
-  /// A file in there that the user's process has made. Whoever cannot see it does not share the folder.
-  std::string token;
+  /// Those of its file sinks. The user's process has left a token in each, and in the state folder.
+  std::vector<std::string> output_folders;
   /// The same command resumes the job, so one run at a time may have the folder, and its checkpoints outlast a failure.
   bool resumable = false;
   /// No client stays to follow the job.
   bool detached = false;
 };
-BOOST_DESCRIBE_STRUCT(Launch, (), (executable, words, working_folder, state_folder, token, resumable, detached))
+BOOST_DESCRIBE_STRUCT(Launch, (),
+                      (executable, words, working_folder, state_folder, output_folders, resumable, detached))
 
 }  // namespace flow

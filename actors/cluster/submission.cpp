@@ -11,7 +11,9 @@
 #include "actors/cluster/conversation.hpp"
 #include "actors/dispatcher/dispatcher.hpp"
 #include "actors/dispatcher/executable_cache.hpp"
+#include "actors/dispatcher/state_claim.hpp"
 #include "actors/hosts/machine.hpp"
+#include "libflow/checkpoint/job_token.hpp"
 #include "libflow/checkpoint/state_folder.hpp"
 #include "libflow/connectors/print_sink.hpp"
 #include "libflow/plan/compile.hpp"
@@ -62,8 +64,8 @@ Executable upload(ClusterNode& node) {
   }
 }
 
-/// Gives the job a place for checkpoints that all machines can find, and leaves the token there.
-void share_state(SubmitJob& job, const fs::path& state_folder, FileSystem& files) {
+/// Gives the job a place for checkpoints that all machines can find, and leaves its tokens.
+void share_folders(SubmitJob& job, const Program& program, const fs::path& state_folder, FileSystem& files) {
   RecoveryPlan& plan = job.recovery;
   job.launch.resumable = !plan.checkpoints.empty();
   if (!job.launch.resumable) plan.checkpoints = state_folder / ("checkpoints-" + to_string(job.job));
@@ -71,10 +73,12 @@ void share_state(SubmitJob& job, const fs::path& state_folder, FileSystem& files
     if (!path->empty()) *path = fs::absolute(*path);
   }
   job.launch.state_folder = fs::absolute(state_folder);
-  job.launch.token = fs::absolute(state_folder / ("job-" + to_string(job.job)));
-  create_durable_folder(files, state_folder, FolderAccess::owner_only);
-  files.create(job.launch.token)->sync();
-  files.sync_folder(state_folder);
+  leave_token(files, state_folder, FolderAccess::owner_only, job.job);
+  for (const Node& node : program.nodes) {
+    if (!node.sink || !node.sink->folder || node.sink->folder->starts_with(state_folder.string())) continue;
+    job.launch.output_folders.push_back(fs::absolute(*node.sink->folder));
+    leave_token(files, *node.sink->folder, FolderAccess::usual, job.job);
+  }
 }
 
 void show(const WorkerOutput& output, const Environment& environment) {
@@ -94,16 +98,16 @@ Summary run_on_cluster(const Job& job, Options options, const Monitor& monitor, 
   const auto program = compile(job, options, state->run_name());
   check_that_it_can_leave_this_process(*program);
   RunLog log(program, environment, monitor);
+  SubmitJob submitted{static_cast<JobId>(environment.random.next()), program->graph, state->plan()};
   std::promise<void> over;
   {
     ClusterNode node(read_key(key_file()), 1);
     node.dial_job_manager(submission.job_manager);
-    SubmitJob submitted{static_cast<JobId>(environment.random.next()), program->graph, state->plan()};
     submitted.launch.executable = upload(node);
     submitted.launch.words = submission.words;
     submitted.launch.working_folder = fs::current_path();
     submitted.launch.detached = submission.detached;
-    share_state(submitted, state_path(job, options), environment.files);
+    share_folders(submitted, *program, state_path(job, options), environment.files);
     if (monitor.on_resume && !state->resume_notice().empty()) monitor.on_resume(state->resume_notice());
     // The Dispatcher takes the lock next.
     state.reset();
@@ -119,11 +123,13 @@ Summary run_on_cluster(const Job& job, Options options, const Monitor& monitor, 
       if (is_terminal(change.status) || submission.detached) over.set_value();
     };
     const ClientActor client =
-        node.adopt(spawn_client(node.system(), node.host(), dispatcher_address, std::move(submitted), listener));
+        node.adopt(spawn_client(node.system(), node.host(), dispatcher_address, submitted, listener));
     const std::stop_callback on_stop(monitor.stop,
                                      [&] { caf::anon_send(client, CancelJob{{}, monitor.stop_with_savepoint}); });
     over.get_future().wait();
   }
+  // A job that the JobManager has refused has nobody else to tidy up after it.
+  if (is_terminal(log.summary().status)) remove_tokens(submitted);
   return log.outcome();
 }
 

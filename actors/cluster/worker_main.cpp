@@ -29,7 +29,7 @@ Descriptor listen_within(const WorkerPlace& place) {
 }
 
 std::shared_ptr<const Program> compile_as_submitted(const Job& job, Options options, const SubmitTask& submitted) {
-  require_shared_state(submitted.launch, "its machine");
+  require_shared_folders(submitted.task.attempt.job, submitted.launch);
   using std::filesystem::path;
   if (path(state_path(job, options)).filename() != path(submitted.launch.state_folder).filename()) {
     throw Error(

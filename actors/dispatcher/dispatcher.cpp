@@ -100,7 +100,7 @@ class Dispatcher {
   void dispatch(Job& job) {
     if (job.has_ended() || std::exchange(job.dispatched, true)) return;
     try {
-      job.lock = claim_state(job.submission.launch);
+      job.lock = claim_state(job.submission);
       job.claimed = true;
       holdings_->store.save(job);
     } catch (const std::exception& error) {

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "libflow/checkpoint/job_token.hpp"
 #include "libflow/error.hpp"
 
 namespace flow {
@@ -137,6 +138,8 @@ void OutputFolderClaim::lock() {
   create_durable_folder(files_, folder_, FolderAccess::usual);
   lock_ = files_.try_lock(folder_);
   if (lock_) return;
+  // An earlier attempt's worker may be frozen, or cut off, for any length of time. It can do no harm.
+  if (context_.task.attempt.number > 1 && has_only_token_of(files_, folder_, context_.task.attempt.job)) return;
   const std::string problem = fmt::format("another job or sink is writing to {}", folder_);
   // It may be an earlier attempt that has not noticed yet that it was given up.
   if (context_.task.attempt.number > 1) throw Outage(problem);

@@ -117,6 +117,19 @@ class Faults(Orders):
         self.wait_for_words(sleeper, r"(?s)given this one up.*registered")
         self.assert_ends_undisturbed(client)
 
+    def test_a_job_does_not_wait_for_a_frozen_machine_that_holds_its_output_folders(self):
+        self.start_cluster("--heartbeat-timeout", "3s", task_managers=1)
+        client = self.submit_orders(parallelism=1)
+        [zombie] = self.freeze_in_mid_input(client, workers=1)
+        sleeper = self.task_managers.pop()
+        sleeper.send_signal(signal.SIGSTOP)
+        self.start_task_manager()
+        self.finish(client)
+        os.kill(zombie, signal.SIGCONT)
+        sleeper.send_signal(signal.SIGCONT)
+        wait_until(lambda: not is_alive(zombie), "the end of the woken worker")
+        self.assert_ends_undisturbed(client)
+
     def test_a_rescaled_job_goes_on_from_where_it_was(self):
         self.start_cluster()
         client = self.submit_orders(parallelism=2)

@@ -190,11 +190,15 @@ class Troubles(ClusterTest):
         errors = self.finish(self.submit(program=program, LD_LIBRARY_PATH=str(self.work / "lib")), 1)[1]
         self.assertRegex(errors, rf"(?s)error: the worker.*before it could run the job.*shared libraries: {renamed}")
 
-    def test_a_state_folder_that_another_machine_does_not_see_is_named(self):
-        # Each process finds its own working folder there.
+    def test_a_folder_that_another_machine_does_not_see_is_named(self):
+        # Each process finds something else under /proc/self.
         self.start_cluster(task_managers=1)
         errors = self.finish(self.submit("--state-dir", "/proc/self/cwd/state"), 1)[1]
         self.assertIn("the JobManager does not see the job's state folder", errors)
+        shared = self.start("sh", "-c", f"exec '{TROUBLED_JOB}' -m {self.address} --output /proc/self/fd/9/out 9<.")
+        errors = self.finish(shared, 1)[1]
+        self.assertIn("does not see the output folder", errors)
+        self.assertEqual([path.name for path in self.work.rglob("*") if path.is_file()], [])
 
     def test_a_job_that_collects_into_its_own_memory_is_refused(self):
         self.start_job_manager()

@@ -5,5 +5,12 @@ target_compile_features(limit PRIVATE cxx_std_20)
 target_compile_options(limit PRIVATE -O3 -march=native)
 target_link_libraries(limit PRIVATE Boost::headers simdjson::simdjson)
 
+add_executable(checkpoint-scaling checkpoint_scaling.cpp)
+target_link_libraries(checkpoint-scaling PRIVATE flow::flow fmt::fmt)
+target_compile_options(checkpoint-scaling PRIVATE -O1)
+
+add_executable(relay relay.cpp)
+target_link_libraries(relay PRIVATE flow::flow)
+
 add_executable(actor-rates actor_rates.cpp)
 target_link_libraries(actor-rates PRIVATE flow::flow fmt::fmt)

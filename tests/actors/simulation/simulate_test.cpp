@@ -53,6 +53,15 @@ TEST_CASE("a script plays its incidents at their times, and no others") {
   CHECK_THAT(report.timeline, mentions("attempt 2 is deployed to 2 slots, from checkpoint"));
 }
 
+TEST_CASE("a job on 200 TaskManagers outlasts the crash of one") {
+  Job job;
+  job.read(range(0, 1000).splits(200)).write(files("numbers"));
+  const SimulationReport report = simulate(job, {.script = {{.at = 1s, .mishap = Mishap::process_crash, .node = 200}}});
+  INFO(report.timeline << to_string(report));
+  CHECK(report.passed());
+  CHECK_THAT(report.timeline, mentions("attempt 1 is deployed to 200 slots") && mentions("attempt 2 is deployed"));
+}
+
 TEST_CASE("a job that is stopped with a savepoint goes on at another parallelism") {
   const SimulationReport report = simulate(windowed_job(), {.script = {{.at = 1s, .mishap = Mishap::savepoint}}});
   INFO(report.timeline << to_string(report));
