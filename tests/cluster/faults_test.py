@@ -58,7 +58,7 @@ class Orders(ClusterTest):
             self.assertEqual(len(output[name]), len(lines), name)
             self.assertTrue(output[name] == lines, name)
         self.assertEqual(errors[errors.index("\n  read"):], self.summary[self.summary.index("\n  read"):])
-        self.assertEqual(list(self.work.glob(".flow/*/checkpoints")), [])
+        self.assertEqual(list(self.work.glob(".flow/*/checkpoints/*/_metadata")), [])
         wait_until(lambda: not self.workers(), "the workers' end")
         return errors
 

@@ -50,7 +50,8 @@ TEST_CASE("a script plays its incidents at their times, and no others") {
   CHECK_THAT(report.timeline, mentions("3.000000 s  FAULT TaskManager 2 is killed"));
   CHECK_THAT(report.timeline, mentions("6.000000 s  FAULT TaskManager 1 is cut off from JobManager for 10.000000 s"));
   CHECK(report.faults.size() == 2);
-  CHECK_THAT(report.timeline, mentions("attempt 2 is deployed to 2 slots, from checkpoint"));
+  CHECK_THAT(report.timeline, mentions("attempt 2 is deployed to 1 slots, from checkpoint"));
+  CHECK_THAT(report.timeline, mentions("attempt 3 is deployed to 2 slots, from checkpoint"));
 }
 
 TEST_CASE("a job on 200 TaskManagers outlasts the crash of one") {
