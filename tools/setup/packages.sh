@@ -12,7 +12,8 @@ install_packages() {
     case $group in
       library)
         wanted+=(g++ cmake ninja-build ccache libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev
-          libxxhash-dev tzdata) ;;
+          libxxhash-dev tzdata)
+        wanted+=(pkgconf libre2-dev libssl-dev libedit-dev) ;;
       tests) wanted+=("$catch2" python3) ;;
       lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck flake8 mypy) ;;
     esac

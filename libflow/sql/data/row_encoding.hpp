@@ -1,0 +1,108 @@
+#pragma once
+
+// The compact form of a row, for state and for keys: its values one after the other. Equal rows have equal bytes, and
+// two rows side by side are one row. A ROW's cell holds its fields in this form, an ARRAY's its elements, and a MAP's
+// its keys and values in turn. Stored state depends on it: never change it.
+//
+// A value starts with a byte that is 0 for NULL, and otherwise one more than the number of bytes that follow, or 255
+// before a 32-bit number of them. Integers are cut to the bytes that they need, so most keys fit a short string.
+
+#include <compare>
+#include <cstring>
+#include <optional>
+#include <string>
+
+#include "libflow/sql/data/row_batch.hpp"
+
+namespace flow::sql {
+
+void encode_null(std::string& out);
+void encode(Int value, std::string& out);
+void encode(double value, std::string& out);
+void encode(Int128 value, std::string& out);
+void encode(Text value, std::string& out);
+void encode_value(const Value& value, std::string& out);
+void encode_cell(const Column& column, std::uint32_t row, std::string& out);
+/// Appends the row to `out`.
+void encode_row(Columns columns, std::uint32_t row, std::string& out);
+
+/// Encodes many rows at once, which is several times faster. As a key, the text goes into a `KeyMap<std::string, ...>`
+/// and `Snapshot::add`, and has the key group that `by_columns` routes it to.
+class RowEncoder {
+ public:
+  /// Gives the text of each of `rows`, which count up, at its position. It lasts until the next call.
+  const Text* encode(Columns columns, Rows rows);
+  /// The same for some of a batch's columns.
+  const Text* encode(const RowBatch& batch, std::span<const std::uint32_t> columns, Rows rows);
+
+ private:
+  std::vector<const Column*> chosen_;
+  std::vector<Text> texts_;
+  std::vector<char*> ends_;
+  std::vector<char> bytes_;
+};
+
+/// Steps through the values of an encoded row.
+class RowReader {
+ public:
+  explicit RowReader(Text encoded) : at_(encoded.data()), end_(at_ + encoded.size()) {}
+
+  bool at_end() const { return at_ == end_; }
+  Text rest() const { return {at_, end_}; }
+
+  /// Empty for NULL. Text is a view of the row.
+  template <class T>
+  std::optional<T> read() {
+    if (*at_ == 0) return ++at_, std::nullopt;
+    const Text bytes = take_bytes();
+    if constexpr (std::same_as<T, Text>) {
+      return bytes;
+    } else if constexpr (std::same_as<T, double>) {
+      double value = 0;
+      std::memcpy(&value, bytes.data(), sizeof value);
+      return value;
+    } else {
+      T value = !bytes.empty() && static_cast<signed char>(bytes.back()) < 0 ? -1 : 0;
+      for (std::size_t index = bytes.size(); index-- > 0;) value = value << 8 | static_cast<std::uint8_t>(bytes[index]);
+      return value;
+    }
+  }
+
+  /// Steps over a value of any type, and gives it as a row of its own.
+  Text skip() {
+    const char* const start = at_;
+    read<Text>();
+    return {start, at_};
+  }
+
+  Value read_value(Storage storage);
+  /// Adds the next value at the column's end.
+  void read_into(Column& column);
+
+ private:
+  Text take_bytes() {
+    std::uint32_t size = static_cast<std::uint8_t>(*at_++) - 1;
+    if (size == 254) [[unlikely]] {
+      std::memcpy(&size, at_, sizeof size);
+      at_ += sizeof size;
+    }
+    at_ += size;
+    return {at_ - size, size};
+  }
+
+  const char* at_;
+  const char* end_;
+};
+
+/// Adds the row's values to `out`'s columns from `first` on, and returns the index of the column after them.
+std::size_t decode_row(Text encoded, RowBatch& out, std::size_t first = 0);
+
+struct SortOrder {
+  bool descending = false;
+  bool nulls_first = true;
+};
+
+/// Appends bytes that compare, as text, the way that the value sorts. They cannot be decoded.
+void encode_sort_key(const Column& column, std::uint32_t row, const Type& type, SortOrder order, std::string& out);
+
+}  // namespace flow::sql
