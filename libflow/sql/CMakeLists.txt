@@ -2,10 +2,12 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(ICU REQUIRED COMPONENTS uc)
 
 file(GLOB_RECURSE sql_sources CONFIGURE_DEPENDS *.cpp)
 add_library(flow_sql STATIC ${sql_sources})
 add_library(flow::sql ALIAS flow_sql)
-target_link_libraries(flow_sql PUBLIC flow_core PRIVATE fmt::fmt simdjson::simdjson PkgConfig::re2 OpenSSL::Crypto)
+target_link_libraries(flow_sql PUBLIC flow_core
+  PRIVATE fmt::fmt simdjson::simdjson PkgConfig::re2 OpenSSL::Crypto ICU::uc)
 # Loops over rows gain nothing from -O3 but build time.
 target_compile_options(flow_sql PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)

@@ -51,6 +51,24 @@ std::optional<Decimal> narrowed(Wide coefficient, int scale) {
                           left.to_string(), operation, right.to_string(), Decimal::max_digits));
 }
 
+[[noreturn]] void too_long(Decimal left, char operation, Decimal right, int scale) {
+  throw Error(fmt::format("{} {} {} at scale {} needs more than the {} digits of a Decimal", left.to_string(), operation,
+                          right.to_string(), scale, Decimal::max_digits));
+}
+
+void check_scale(int scale) {
+  if (scale < 0 || scale > Decimal::max_digits) {
+    throw Error(fmt::format("a Decimal has 0 to {} digits after the point, not {}", Decimal::max_digits, scale));
+  }
+}
+
+/// A half rounds away from zero.
+template <class Integer>
+Integer rounded_quotient(const Integer& numerator, const Integer& denominator) {
+  const Integer half = denominator / 2;
+  return ((numerator < 0) == (denominator < 0) ? numerator + half : numerator - half) / denominator;
+}
+
 /// Takes off a leading sign, and says whether it was a minus.
 bool take_sign(std::string_view& text) {
   const bool negative = text.starts_with('-');
@@ -140,19 +158,27 @@ Decimal Decimal::normalized() const {
 
 Decimal Decimal::divided_by(Decimal divisor, int scale) const {
   if (divisor.coefficient_ == 0) throw Error(fmt::format("cannot divide {} by zero", to_string()));
-  if (scale < 0 || scale > max_digits) {
-    throw Error(fmt::format("a Decimal has 0 to {} digits after the point, not {}", max_digits, scale));
+  check_scale(scale);
+  const int shift = scale + divisor.scale_ - scale_;
+  // With so few digits nothing overflows, and 512 bits would take twenty times as long.
+  if (constexpr int few = 18; is_small() && divisor.is_small() && std::abs(shift) <= few) {
+    return {rounded_quotient(coefficient_ * powers_of_ten[std::max(shift, 0)],
+                             divisor.coefficient_ * powers_of_ten[std::max(-shift, 0)]),
+            scale};
   }
-  const Wide numerator = abs(shifted(coefficient_, scale + divisor.scale_));
-  const Wide denominator = abs(shifted(divisor.coefficient_, scale_));
-  const Wide quotient = (numerator + denominator / 2) / denominator;
-  if (is_too_long(quotient)) {
-    throw Error(fmt::format("{} / {} at scale {} needs more than the {} digits of a Decimal", to_string(),
-                            divisor.to_string(), scale, max_digits));
-  }
-  const auto magnitude = static_cast<Int128>(quotient);
-  return {(coefficient_ < 0) == (divisor.coefficient_ < 0) ? magnitude : -magnitude, scale};
+  const Wide quotient = rounded_quotient(shifted(coefficient_, scale + divisor.scale_), shifted(divisor.coefficient_, scale_));
+  if (is_too_long(quotient)) too_long(*this, '/', divisor, scale);
+  return {static_cast<Int128>(quotient), scale};
 }
+
+Decimal Decimal::multiplied_by(Decimal factor, int scale) const {
+  check_scale(scale);
+  const Wide product = rounded_quotient<Wide>(shifted(coefficient_, scale) * Wide(factor.coefficient_), shifted(1, scale_ + factor.scale_));
+  if (is_too_long(product)) too_long(*this, '*', factor, scale);
+  return {static_cast<Int128>(product), scale};
+}
+
+Int128 Decimal::power_of_ten(int exponent) { return powers_of_ten[exponent]; }
 
 Decimal Decimal::add_rescaled(Decimal left, Decimal right) {
   const int scale = std::max(left.scale_, right.scale_);

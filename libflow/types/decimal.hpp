@@ -15,7 +15,7 @@ __extension__ using Int128 = __int128;
 /// An exact decimal number of up to 38 digits: `coefficient() / 10^scale()`.
 ///
 /// A value keeps its scale, so 1.50 prints as `1.50`, but compares by value, so it equals 1.5. Sums and products are
-/// exact, and throw an `Error` if they need more digits. Only `divided_by` and `rounded` round.
+/// exact, and throw an `Error` if they need more digits. Only the methods that take a scale round.
 class Decimal {
  public:
   static constexpr int max_digits = 38;
@@ -32,6 +32,9 @@ class Decimal {
   /// `coefficient / 10^scale`. Throws an `Error` if that does not fit.
   static Decimal from_parts(Int128 coefficient, int scale);
 
+  /// For an exponent from 0 to `max_digits`.
+  static Int128 power_of_ten(int exponent);
+
   constexpr Int128 coefficient() const { return coefficient_; }
   /// The digits after the point, from 0 to `max_digits`.
   constexpr int scale() const { return scale_; }
@@ -42,6 +45,8 @@ class Decimal {
   Decimal rounded(int scale) const { return divided_by(1, scale); }
   /// Has exactly `scale` digits after the point; a half rounds away from zero.
   Decimal divided_by(Decimal divisor, int scale) const;
+  /// Rounds in the same way, so the exact product may have any number of digits.
+  Decimal multiplied_by(Decimal factor, int scale) const;
 
   /// The nearest double.
   double to_double() const;

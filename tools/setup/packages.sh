@@ -13,7 +13,7 @@ install_packages() {
       library)
         wanted+=(g++ cmake ninja-build ccache libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev
           libxxhash-dev tzdata)
-        wanted+=(pkgconf libre2-dev libssl-dev libedit-dev) ;;
+        wanted+=(pkgconf libre2-dev libssl-dev libicu-dev libedit-dev) ;;
       tests) wanted+=("$catch2" python3) ;;
       lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck flake8 mypy) ;;
     esac

@@ -7,6 +7,7 @@
 
 #include "libflow/sql/data/arena.hpp"
 #include "libflow/sql/data/value.hpp"
+#include "messages/batch.hpp"
 
 namespace flow::sql {
 
@@ -44,7 +45,8 @@ class Column {
   T get(std::uint32_t row) const {
     return data<T>()[row];
   }
-  Value value(std::uint32_t row) const;
+  ValueView view(std::uint32_t row) const;
+  Value value(std::uint32_t row) const { return copy_of(view(row)); }
 
   // Filling at the end. Text is copied.
 
@@ -58,8 +60,12 @@ class Column {
     reserve(size_ + 1);
     set_null(size_++);
   }
-  void push_value(const Value& value);
-  void push_from(const Column& other, std::uint32_t row);
+  void push_view(const ValueView& value);
+  void push_value(const Value& value) { push_view(view_of(value)); }
+  void push_from(const Column& other, std::uint32_t row) {
+    if (other.is_null(row)) return push_null();
+    with_storage(storage_, [&]<class T>(T) { push(other.get<T>(row)); });
+  }
   /// `rows` may come in any order, and repeat.
   void append(const Column& other, Rows rows);
 
@@ -84,6 +90,11 @@ class Column {
   /// Drops the rows from `size` on.
   void truncate(std::uint32_t size);
   std::size_t text_bytes() const { return arena_.used(); }
+  std::size_t cell_bytes() const { return storage_ == Storage::integer || storage_ == Storage::floating ? 8 : 16; }
+
+  void write(Bytes& out) const;
+  /// Replaces the content with `size` values that `write` wrote.
+  void read(Deserializer& in, std::uint32_t size);
 
  private:
   void reserve(std::uint32_t size) {

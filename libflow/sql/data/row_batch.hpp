@@ -43,10 +43,6 @@ class RowBatch final : public Batch {
   /// The rows that it takes before it is full, going by their number alone.
   std::uint32_t room() const { return size_ < layout_.capacity ? layout_.capacity - size_ : 0; }
 
-  /// For an operator with several inputs: the one that all these rows belong to, as its partitioner has said.
-  std::uint8_t side() const { return side_; }
-  void set_side(std::uint8_t side) { side_ = side; }
-
   /// Ends a row whose values have been added to the columns.
   void commit(Timestamp time, Origin origin = {}, Change change = Change::insert) {
     times_.push_back(time);
@@ -85,7 +81,6 @@ class RowBatch final : public Batch {
   std::vector<Change> changes_;
   std::uint32_t next_check_ = 0;
   bool has_updates_ = false;
-  std::uint8_t side_ = 0;
 };
 
 inline RowBatch& rows_of(Batch& batch) { return static_cast<RowBatch&>(batch); }

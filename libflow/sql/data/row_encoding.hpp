@@ -7,7 +7,6 @@
 // A value starts with a byte that is 0 for NULL, and otherwise one more than the number of bytes that follow, or 255
 // before a 32-bit number of them. Integers are cut to the bytes that they need, so most keys fit a short string.
 
-#include <compare>
 #include <cstring>
 #include <optional>
 #include <string>
@@ -21,7 +20,8 @@ void encode(Int value, std::string& out);
 void encode(double value, std::string& out);
 void encode(Int128 value, std::string& out);
 void encode(Text value, std::string& out);
-void encode_value(const Value& value, std::string& out);
+void encode_view(const ValueView& value, std::string& out);
+inline void encode_value(const Value& value, std::string& out) { encode_view(view_of(value), out); }
 void encode_cell(const Column& column, std::uint32_t row, std::string& out);
 /// Appends the row to `out`.
 void encode_row(Columns columns, std::uint32_t row, std::string& out);
@@ -36,7 +36,10 @@ class RowEncoder {
   const Text* encode(const RowBatch& batch, std::span<const std::uint32_t> columns, Rows rows);
 
  private:
+  void put_column(const Column& column, Rows rows);
+
   std::vector<const Column*> chosen_;
+  std::vector<std::size_t> rooms_;
   std::vector<Text> texts_;
   std::vector<char*> ends_;
   std::vector<char> bytes_;
@@ -75,7 +78,8 @@ class RowReader {
     return {start, at_};
   }
 
-  Value read_value(Storage storage);
+  ValueView read_view(Storage storage);
+  Value read_value(Storage storage) { return copy_of(read_view(storage)); }
   /// Adds the next value at the column's end.
   void read_into(Column& column);
 
@@ -104,5 +108,6 @@ struct SortOrder {
 
 /// Appends bytes that compare, as text, the way that the value sorts. They cannot be decoded.
 void encode_sort_key(const Column& column, std::uint32_t row, const Type& type, SortOrder order, std::string& out);
+void encode_sort_key(const ValueView& value, const Type& type, SortOrder order, std::string& out);
 
 }  // namespace flow::sql

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +17,10 @@ class UserFunctions;
 class Expression {
  public:
   enum class Kind : std::uint8_t { column, literal, call };
+
+  /// Limits, which count a part that is used twice as two.
+  static constexpr std::size_t max_depth = 2'000;
+  static constexpr std::size_t max_parts = 1'000'000;
 
   /// `name` is only for messages.
   static Expression column(std::uint32_t index, Type type, std::string name);
@@ -44,6 +47,7 @@ class Expression {
   /// The same call of other arguments, of the same types.
   Expression with_arguments(std::vector<Expression> arguments) const;
 
+  std::size_t hash() const;
   /// By structure, whatever the columns are named.
   friend bool operator==(const Expression& left, const Expression& right);
 

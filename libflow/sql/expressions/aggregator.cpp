@@ -1,0 +1,113 @@
+#include "libflow/sql/expressions/aggregator.hpp"
+
+#include "libflow/runtime/record_error.hpp"
+#include "libflow/sql/data/row_encoding.hpp"
+#include "libflow/sql/data/spelling.hpp"
+#include "libflow/sql/expressions/accumulator.hpp"
+#include "libflow/sql/functions/function_table.hpp"
+
+namespace flow::sql {
+namespace {
+
+AggregateBinding bind_aggregate(const AggregateCall& call, bool retracts, Place::Allocator& places) {
+  AggregateBinding binding{{call.name, call.arguments}, retracts, places};
+  FunctionTable::built_in().choose(binding.call, true).aggregate(binding);
+  return binding;
+}
+
+}  // namespace
+
+bool is_aggregate(Text name) { return FunctionTable::built_in().has(in_capitals(name), true); }
+std::vector<std::string> aggregate_names() { return FunctionTable::built_in().names(true); }
+
+AggregateCall aggregate_call(Text name, std::vector<Expression> arguments, bool distinct, std::optional<Expression> filter) {
+  if (filter && !is_assignable(filter->type(), Type::boolean())) {
+    throw Error("a FILTER must be BOOLEAN, not " + to_string(filter->type()));
+  }
+  AggregateCall call{in_capitals(name), std::move(arguments), distinct, std::move(filter), {}};
+  if (call.name == "APPROX_COUNT_DISTINCT") call = {"COUNT", call.arguments, true, call.filter, {}};
+  Place::Allocator places;
+  call.type = bind_aggregate(call, false, places).type;
+  return call;
+}
+
+std::string to_string(const AggregateCall& call) {
+  std::string arguments;
+  for (const Expression& argument : call.arguments) arguments += (arguments.empty() ? "" : ", ") + to_string(argument);
+  return call.name + (call.distinct ? "(DISTINCT " : "(") + (arguments.empty() ? "*" : arguments) + ')' +
+         (call.filter ? " FILTER (WHERE " + to_string(*call.filter) + ')' : "");
+}
+
+bool is_order_blind(const AggregateCall& call) {
+  Place::Allocator places;
+  return bind_aggregate(call, false, places).order_blind;
+}
+
+struct Aggregator::Parts {
+  std::vector<AggregateCall> calls;
+  std::vector<std::unique_ptr<Accumulator>> accumulators = {};
+  std::optional<Evaluator> evaluator = {};
+  const RowBatch* input = nullptr;
+  Columns values = {};
+  std::string scratch = {};
+
+  /// Puts the aggregate's name, and the origin of `row` if there is one, to a failure.
+  void for_each(auto visit, const std::uint32_t* row = nullptr) {
+    std::size_t index = 0;
+    try {
+      for (; index < accumulators.size(); ++index) visit(*accumulators[index], index);
+    } catch (const Error& error) {
+      throw RecordError(to_string(calls[index]) + ": " + error.what(), {row == nullptr ? Origin() : input->origin(*row)});
+    }
+  }
+
+  void add(std::uint32_t row, Int times, Totals& totals) {
+    for_each([&](const Accumulator& each, std::size_t index) { each.add(*values[index], row, times, totals); }, &row);
+  }
+};
+
+Aggregator::Aggregator(std::span<const AggregateCall> calls, bool retracts, const Surroundings& surroundings)
+    : parts_(std::make_unique<Parts>(Parts{{calls.begin(), calls.end()}})) {
+  Place::Allocator places;
+  std::vector<Expression> inputs;
+  for (const AggregateCall& each : calls) {
+    AggregateBinding binding = bind_aggregate(each, retracts, places);
+    const Expression& value = binding.call.arguments.front();
+    // A row that the filter keeps out has a NULL, and raises no error.
+    inputs.push_back(each.filter ? call("CASE", {*each.filter, value}) : value);
+    if (each.distinct) binding.accumulator = distinct(std::move(binding.accumulator), value.type().storage(), places);
+    parts_->accumulators.push_back(std::move(binding.accumulator));
+  }
+  parts_->evaluator.emplace(inputs, surroundings);
+}
+
+Aggregator::Aggregator(Aggregator&&) noexcept = default;
+Aggregator& Aggregator::operator=(Aggregator&&) noexcept = default;
+Aggregator::~Aggregator() = default;
+
+void Aggregator::prepare(const RowBatch& input, Rows rows) {
+  parts_->input = &input;
+  parts_->values = parts_->evaluator->evaluate(input, rows);
+}
+
+void Aggregator::add(Rows rows, std::span<Totals* const> totals) {
+  std::uint32_t row = 0;
+  parts_->for_each([&](const Accumulator& each, std::size_t index) { each.add_all(*parts_->values[index], rows, totals.data(), row); }, &row);
+}
+
+void Aggregator::add(std::uint32_t row, Totals& totals) { parts_->add(row, 1, totals); }
+void Aggregator::retract(std::uint32_t row, Totals& totals) { parts_->add(row, -1, totals); }
+
+void Aggregator::merge(Totals& totals, const Totals& later) const {
+  parts_->for_each([&](const Accumulator& each, std::size_t) { each.merge(totals, later); });
+}
+
+void Aggregator::append_results(const Totals& totals, RowBatch& out, std::size_t first) const {
+  parts_->for_each([&](const Accumulator& each, std::size_t index) { out.column(first + index).push_view(each.result(totals, parts_->scratch)); });
+}
+
+void Aggregator::encode_results(const Totals& totals, std::string& out) const {
+  parts_->for_each([&](const Accumulator& each, std::size_t) { encode_view(each.result(totals, parts_->scratch), out); });
+}
+
+}  // namespace flow::sql
