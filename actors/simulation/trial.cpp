@@ -17,7 +17,8 @@ class Trial {
         tally_(tally),
         cluster_(setup, dice, real_files,
                  {std::bind_front(&Trial::on_message, this), std::bind_front(&Trial::on_disk_call, this),
-                  [this](Cluster::Time downtime) { user_.start_over_after(downtime); }}),
+                  [this](Cluster::Time downtime) { user_.start_over_after(downtime); },
+                  [this](Cluster::Time downtime) { return user_.stop_for(downtime); }}),
         timeline_(cluster_),
         witness_(timeline_),
         nemesis_(cluster_, dice, witness_, timeline_, tally),
@@ -85,7 +86,9 @@ class Trial {
 
 Outcome run_trial(const Job& job, const Setup& setup, const Ordeal& ordeal, Dice& dice, FileSystem& real_files,
                   SimulationReport& tally) {
-  return Trial(job, setup, dice, real_files, tally).run(ordeal);
+  Setup own = setup;
+  renew_models(own.programs);
+  return Trial(job, own, dice, real_files, tally).run(ordeal);
 }
 
 }  // namespace flow
