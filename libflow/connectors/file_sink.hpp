@@ -8,6 +8,14 @@
 
 namespace flow {
 
+inline SinkTraits file_sink_traits(const FileOutput& output) {
+  return {.name = "write",
+          .destination = output.folder,
+          .single = output.in_state_folder,
+          .folder = output.folder,
+          .life = OutputLife::durable};
+}
+
 /// Each record is written as a `Shown`.
 template <class T, class Shown = T>
 class FileSink final : public Sink<T> {
@@ -16,13 +24,7 @@ class FileSink final : public Sink<T> {
 
   const FileOutput& output() const { return output_; }
 
-  SinkTraits traits() const override {
-    return {.name = "write",
-            .destination = output_.folder,
-            .single = output_.in_state_folder,
-            .folder = output_.folder,
-            .life = OutputLife::durable};
-  }
+  SinkTraits traits() const override { return file_sink_traits(output_); }
 
   std::unique_ptr<SinkWriter<T>> open(const OperatorContext& context) const override {
     return std::make_unique<Writer>(output_, context);

@@ -53,6 +53,23 @@ bool is_output(const FileInfo& file) {
   return file.kind != FileKind::folder && !std::filesystem::path(file.path).filename().string().starts_with('.');
 }
 
+/// By flow, Flink or Spark.
+bool is_named_as_part(const FileInfo& file) {
+  return file.kind == FileKind::file && std::filesystem::path(file.path).filename().string().starts_with(part_prefix);
+}
+
+/// The folder's entries, with those of its partitions in place of them.
+void list_with_partitions(FileSystem& files, const std::string& folder, std::vector<FileInfo>& found) {
+  for (FileInfo& entry : files.list(folder)) {
+    if (entry.kind == FileKind::folder &&
+        std::filesystem::path(entry.path).filename().string().find('=') != std::string::npos) {
+      list_with_partitions(files, entry.path, found);
+    } else {
+      found.push_back(std::move(entry));
+    }
+  }
+}
+
 std::string has_later_output(const std::string& folder) {
   return folder + " has had output since the state that is being restored, which would be written again";
 }
@@ -68,6 +85,10 @@ std::string part_name(const OperatorContext& context, CheckpointId begun_after, 
   return fmt::format("{}{:0{}x}-{}-{}-{:06}-{:06x}.{}", part_prefix, context.recovery.owner, owner_digits,
                      task.attempt.number, task.subtask, static_cast<std::uint64_t>(begun_after),
                      static_cast<std::uint64_t>(task.attempt.job) >> 40, extension);
+}
+
+std::string partition_path(const std::string& folder, const std::string& partition) {
+  return partition.empty() ? folder : committed_path(folder, partition);
 }
 
 std::string committed_path(const std::string& folder, const std::string& part_name) {
@@ -88,6 +109,14 @@ void remove_abandoned_parts(const OperatorContext& context, const std::string& f
   }
 }
 
+void remove_parts_of_others(const OperatorContext& context, const std::string& folder) {
+  for (const FileInfo& file : context.environment.files.list(folder)) {
+    const std::optional<Label> part = label_of(file, part_prefix);
+    if (is_named_as_part(file) && (!part || part->owner != context.recovery.owner))
+      context.environment.files.remove(file.path);
+  }
+}
+
 void settle_later_parts(const OperatorContext& context, const std::string& folder) {
   FileSystem& files = context.environment.files;
   const IfOutputExists if_exists = context.options.if_output_exists;
@@ -102,12 +131,15 @@ void settle_later_parts(const OperatorContext& context, const std::string& folde
   files.sync_folder(folder);
 }
 
-OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists)
+OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists,
+                                     bool replaces_table)
     : context_(context), files_(context.environment.files), folder_(std::move(folder)), if_exists_(if_exists) {
   lock();
   const std::uint64_t owner = context.recovery.owner;
   std::vector<FileInfo> foreign;
-  for (const FileInfo& file : files_.list(folder_)) {
+  std::vector<FileInfo> all;
+  list_with_partitions(files_, folder_, all);
+  for (const FileInfo& file : all) {
     if (const auto marker = label_of(file, marker_prefix); marker && marker->owner == owner) {
       commits_.insert({CheckpointId{marker->number}, marker->branch});
     } else if (marker) {
@@ -126,9 +158,20 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
   if (if_exists == IfOutputExists::refuse &&
       (!after_restored_.empty() || last_commit().checkpoint > context.recovery.checkpoint))
     refuse(has_later_output(folder_));
-  if (!overwrites()) return;
+  if (overwrites()) plan_to_overwrite(foreign, replaces_table);
+}
+
+void OutputFolderClaim::plan_to_overwrite(const std::vector<FileInfo>& foreign, bool replaces_table) {
   for (const FileInfo& file : foreign) {
-    if (label_of(file, part_prefix)) overwritten_.push_back(file.path);
+    const std::string name = std::filesystem::path(file.path).filename();
+    if (replaces_table && !is_named_as_part(file) && !name.starts_with('_')) {
+      throw Error(file.path +
+                  " is part of the table, but INSERT OVERWRITE removes only files that are named part-*\n  Remove it, "
+                  "or choose another folder.");
+    }
+    const bool is_in_partition = std::filesystem::path(file.path) != std::filesystem::path(folder_) / name;
+    if (replaces_table ? is_named_as_part(file) && !is_in_partition : label_of(file, part_prefix).has_value())
+      overwritten_.push_back(file.path);
   }
 }
 

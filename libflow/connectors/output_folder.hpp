@@ -14,11 +14,14 @@ namespace flow {
 /// A name that no other run, attempt, subtask or part has: the run's owner, the attempt, the subtask, and the
 /// checkpoint after which the part was begun.
 std::string part_name(const OperatorContext& context, CheckpointId begun_after, std::string_view extension);
+std::string partition_path(const std::string& folder, const std::string& partition);
 std::string committed_path(const std::string& folder, const std::string& part_name);
 std::string unfinished_path(const std::string& folder, const std::string& part_name);
 
 /// Removes what dead runs and earlier attempts left unfinished, and never what a later attempt is writing.
 void remove_abandoned_parts(const OperatorContext& context, const std::string& folder);
+/// Removes the committed parts of other runs and other programs from a partition.
+void remove_parts_of_others(const OperatorContext& context, const std::string& folder);
 /// For a folder that has no claim. What this run committed there after the checkpoint that is being restored is
 /// refused, removed or kept, as the job's options say.
 void settle_later_parts(const OperatorContext& context, const std::string& folder);
@@ -37,8 +40,10 @@ struct Commit {
 class OutputFolderClaim {
  public:
   /// Makes the folder. Throws an `Error` if another sink is writing there; and, if `if_exists` refuses, where it holds
-  /// another run's files, or this run's from after the checkpoint that is being restored.
-  OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists);
+  /// another run's files, or this run's from after the checkpoint that is being restored. `replaces_table` is as in
+  /// `FileOutput`.
+  OutputFolderClaim(const OperatorContext& context, std::string folder, IfOutputExists if_exists,
+                    bool replaces_table = false);
 
   /// Zero if this run has made none here.
   Commit last_commit() const { return commits_.empty() ? Commit() : *commits_.rbegin(); }
@@ -53,6 +58,7 @@ class OutputFolderClaim {
 
  private:
   void lock();
+  void plan_to_overwrite(const std::vector<FileInfo>& foreign, bool replaces_table);
   std::string marker_path(Commit commit) const;
 
   const OperatorContext& context_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,11 +25,15 @@ struct FileOutput {
   /// A part is committed by the first checkpoint at which it is this large or this old.
   std::uint64_t roll_bytes = 0;
   Duration roll_after{};
+  /// INSERT OVERWRITE: replaces the parts, whoever wrote them, in the folder and in the partitions that it writes to.
+  bool replaces_table = false;
 };
 
+struct PartFile;
 struct PreparedPart;
 
-/// One subtask's files in an output folder. Each is written under a name with a leading dot, and loses it on commit.
+/// One subtask's files in an output folder. Each is written under a name with a leading dot, and loses it on commit,
+/// when it also moves to its partition.
 class PartWriter {
  public:
   PartWriter(FileOutput output, const Schema& schema, const OperatorContext& context);
@@ -38,6 +43,8 @@ class PartWriter {
 
   /// `record` points to a value of the schema's type.
   void write(const void* record);
+  /// Whole lines that are encoded already. `partition` is a path below the folder, such as `day=2024-01-31`.
+  void write_lines(std::string_view lines, std::string_view partition = {});
   Bytes prepare(const CheckpointOrder& checkpoint);
   void commit(const Bytes& prepared);
   void recover(std::span<const Bytes> prepared);
@@ -45,17 +52,23 @@ class PartWriter {
  private:
   struct OpenPart {
     std::string name;
-    std::unique_ptr<OutputFile> file;
     Timestamp started;
+    std::string buffer = {};
+    /// Made when there is something to write.
+    std::unique_ptr<OutputFile> file = {};
     std::uint64_t length = 0;
     bool in_a_checkpoint = false;
   };
+  using OpenParts = std::map<std::string, OpenPart, std::less<>>;
 
-  void publish(const PreparedPart& part);
-  void take_back_if_grown(const PreparedPart& part);
-  void start_part();
-  std::string next_name() const;
-  void write_buffer();
+  void publish(const PreparedPart& prepared, const PartFile& part);
+  void take_back_if_grown(const PartFile& part);
+  OpenPart& part_for(std::string_view partition);
+  std::string next_name();
+  void make_room_and_write(OpenPart& part);
+  void write_buffer(OpenPart& part);
+  /// Makes it durable, and leaves it to the next checkpoint to commit.
+  OpenParts::iterator close(OpenParts::iterator part);
 
   FileOutput output_;
   const OperatorContext& context_;
@@ -65,10 +78,13 @@ class PartWriter {
   std::optional<OutputFolderClaim> claim_;
   std::uint64_t branch_ = 0;
 
-  std::string buffer_;
-  std::optional<OpenPart> part_;
-  /// At most one part is begun after each checkpoint.
+  /// By partition.
+  OpenParts parts_;
+  std::size_t open_files_ = 0;
+  std::vector<PartFile> closed_;
   CheckpointId last_checkpoint_ = context_.recovery.checkpoint;
+  /// Since that checkpoint.
+  std::uint64_t parts_begun_ = 0;
 };
 
 }  // namespace flow

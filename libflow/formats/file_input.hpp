@@ -11,6 +11,19 @@ namespace flow {
 /// With `text`, a record is a `std::string` that holds one line as it is.
 enum class Format : std::uint8_t { csv, json_lines, text };
 
+/// What a SQL table declares of its files.
+struct Declaration {
+  /// UTF-8 never has this byte.
+  static constexpr char no_quote = '\xFF';
+
+  char quote = '"';
+  /// Makes the next character of CSV plain. 0 for none.
+  char escape = 0;
+  /// Whether a line that starts with `#` is skipped.
+  bool comments = false;
+  bool allows_short_rows = false;
+};
+
 /// Which files to read, and how. Whatever is left empty is worked out from each file.
 struct FileInput {
   /// A file, or a folder to read with all its sub-folders.
@@ -27,6 +40,8 @@ struct FileInput {
   std::vector<std::pair<std::string, std::string>> columns{};
   /// Leaves CSV text as it is in the file, with any `'` that guards a formula, padding, and CRLF within quotes.
   bool verbatim = false;
+  /// If set, nothing is worked out but whether there is a header, and records are `RawRecord`s.
+  std::optional<Declaration> declared{};
   /// A larger file is cut into splits of about this size or less.
   std::uint64_t split_bytes = std::uint64_t{64} << 20;
 };

@@ -7,6 +7,7 @@
 
 #include "libflow/error.hpp"
 #include "libflow/formats/bytes/lines.hpp"
+#include "libflow/formats/csv/declared_layout.hpp"
 #include "libflow/formats/values/ascii.hpp"
 #include "libflow/formats/values/fault.hpp"
 
@@ -106,7 +107,7 @@ FileLayout detect_layout(const OpenFile& file, const FileInput& input, const Sch
   if (layout.format == Format::json_lines && schema.kind == Kind::structure) refuse_unless_objects(head);
   if (std::min(head.bytes.find(head.line_end), head.bytes.size()) > max_record_bytes) refuse_long_record(file.path, 1);
   if (layout.format == Format::csv) {
-    layout.csv = detect_csv_layout(head, input, schema, zone);
+    layout.csv = (input.declared ? declared_csv_layout : detect_csv_layout)(head, input, schema, zone);
     layout.data_begin += layout.csv.preamble;
   }
   return layout;

@@ -46,7 +46,7 @@ struct Port {
   /// The `SideOutput` that it serves, if any.
   std::shared_ptr<const void> tag = {};
   /// If the job does not read the port, this adds a sink that keeps its records in the given folder.
-  void (*keep)(Plan&, VertexId, std::uint32_t port, const std::string& folder) = nullptr;
+  std::function<void(Plan&, VertexId, std::uint32_t port, const std::string& folder)> keep = {};
 };
 
 /// How much of the watermark an operator can observe.

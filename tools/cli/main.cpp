@@ -9,6 +9,7 @@
 #include "libflow/checkpoint/checkpoint_store.hpp"
 #include "libflow/checkpoint/stored_file.hpp"
 #include "tools/cli/inspect.hpp"
+#include "tools/cli/sql/sql_command.hpp"
 
 namespace {
 
@@ -26,8 +27,10 @@ void inspect(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  if (argc > 1 && std::string_view(argv[1]) == "sql") return flow::sql::sql_command(argc, argv);
   CLI::App app("Works with flow's jobs and what they store.", "flow");
   app.require_subcommand(1);
+  app.add_subcommand("sql", "Run Flink SQL: a script, or an interactive shell");
 
   std::string path;
   CLI::App* command = app.add_subcommand("inspect", "List what a checkpoint or a savepoint holds, and check its files");

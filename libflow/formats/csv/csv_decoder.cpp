@@ -22,8 +22,11 @@ std::string with_line_feeds(std::string_view text) {
 CsvDecoder::CsvDecoder(CsvLayout layout, const FileInput& input, const TimeZone& zone)
     : layout_(std::move(layout)),
       verbatim_(input.verbatim),
+      is_raw_(input.declared.has_value()),
       all_nullable_(std::ranges::all_of(layout_.columns, [](const Column& each) { return each.type->is_nullable(); })),
-      scalars_(input, zone) {
+      scalars_(input, zone),
+      raw_fields_(layout_.columns.size()),
+      raw_texts_(layout_.columns.size()) {
   for (const Column& column : layout_.columns) {
     json_.push_back(column.holds == Holds::json ? std::make_unique<JsonDecoder>(*column.type, input, zone, column.path)
                                                 : nullptr);
@@ -49,6 +52,7 @@ bool CsvDecoder::decode(const RowScanner& row, void* record) {
   const auto cells = row.cells();
   const bool is_regular = row.damage() == RowScanner::Damage::none && cells.size() == layout_.most_cells;
   if (!is_regular && !check_shape(row)) return false;
+  if (is_raw_) return decode_raw(cells, *static_cast<RawRecord*>(record));
 
   static constexpr Cell absent;
   std::size_t index = 0;
@@ -67,6 +71,22 @@ bool CsvDecoder::decode(const RowScanner& row, void* record) {
     ++index;
   }
   return true;
+}
+
+bool CsvDecoder::decode_raw(std::span<const Cell> cells, RawRecord& record) {
+  using Shape = RawValue::Shape;
+  RawValue* field = raw_fields_.data();
+  std::string* scratch = raw_texts_.data();
+  for (const BoundColumn& column : layout_.columns) {
+    if (column.cell >= cells.size()) {
+      *field++ = {};
+      continue;
+    }
+    const Cell& cell = cells[column.cell];
+    const std::string_view text = cell.text(layout_.dialect, *scratch++);
+    *field++ = {layout_.padded && !cell.quoted ? trimmed(text) : text, cell.quoted ? Shape::quoted : Shape::bare};
+  }
+  return record.take(raw_fields_, fault_);
 }
 
 bool CsvDecoder::check_shape(const RowScanner& row) {

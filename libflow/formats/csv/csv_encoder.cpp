@@ -18,15 +18,24 @@ void append_text(std::string_view text, std::string& out) {
     out += text;
     return;
   }
-  out += '"';
-  for (const char c : text) {
-    if (c == '"') out += '"';
-    out += c;
-  }
-  out += '"';
+  append_in_quotes(text, {}, out);
 }
 
 }  // namespace
+
+void append_in_quotes(std::string_view text, const CsvDialect& dialect, std::string& out) {
+  out += dialect.quote;
+  for (const char c : text) {
+    if (c == dialect.quote || (c == dialect.escape && c != 0)) out += c;
+    out += c;
+  }
+  out += dialect.quote;
+}
+
+void append_guarded_cell(std::string_view text, std::string& out) {
+  if (!needs_formula_guard(text)) return append_text(text, out);
+  append_text(std::string(1, '\'').append(text), out);
+}
 
 void CsvEncoder::append_header(std::string& out) const {
   for (const Column& column : columns_) (out += column.path) += ',';
@@ -44,7 +53,7 @@ void CsvEncoder::append(const void* record, std::string& out) {
 void CsvEncoder::append_cell(const Schema& type, const void* value, std::string& out) {
   if (type.kind == Schema::Kind::text) {
     const auto& text = *static_cast<const std::string*>(value);
-    append_text(verbatim_ || !needs_formula_guard(text) ? text : scratch_.assign(1, '\'').append(text), out);
+    (verbatim_ ? append_text : append_guarded_cell)(text, out);
   } else if (type.is_scalar()) {
     scalars_.append(type, value, out);
   } else if (type.kind == Schema::Kind::optional) {

@@ -4,9 +4,15 @@
 #include <vector>
 
 #include "libflow/formats/csv/columns.hpp"
+#include "libflow/formats/csv/row_scanner.hpp"
 #include "libflow/formats/json/json_encoder.hpp"
 
 namespace flow::formats {
+
+/// Doubles the quotes and escapes within.
+void append_in_quotes(std::string_view text, const CsvDialect& dialect, std::string& out);
+/// Appends text as a cell that any spreadsheet takes for text.
+void append_guarded_cell(std::string_view text, std::string& out);
 
 /// Writes rows with commas between the cells, and without a line end.
 class CsvEncoder {

@@ -44,7 +44,7 @@ class MarkFinder {
   std::uint64_t marks_in(const char* at) const {
     Bytes bytes;
     std::memcpy(&bytes, at, sizeof bytes);
-    const auto matches = (bytes == dialect_.separator) | (bytes == dialect_.line_end) | (bytes == '"');
+    const auto matches = (bytes == dialect_.separator) | (bytes == dialect_.line_end) | (bytes == dialect_.quote);
 #ifdef __SSE2__
     return static_cast<std::uint64_t>(__builtin_ia32_pmovmskb128(std::bit_cast<Bytes>(matches)));
 #else

@@ -11,6 +11,10 @@ namespace flow::formats {
 struct CsvDialect {
   char separator = ',';
   char line_end = '\n';
+  // As in `Declaration`.
+  char quote = '"';
+  char escape = 0;
+  bool comments = false;
 };
 
 struct Cell {
@@ -19,14 +23,17 @@ struct Cell {
   bool quoted = false;
 
   /// The cell's text, which may be built in `scratch`.
-  std::string_view text(std::string& scratch) const { return quoted ? undoubled(scratch) : raw; }
+  std::string_view text(std::string& scratch) const { return quoted ? unescaped({}, scratch) : raw; }
+  std::string_view text(const CsvDialect& dialect, std::string& scratch) const {
+    return quoted || dialect.escape != 0 ? unescaped(dialect, scratch) : raw;
+  }
 
  private:
-  std::string_view undoubled(std::string& scratch) const;
+  std::string_view unescaped(const CsvDialect& dialect, std::string& scratch) const;
 };
 
 /// The first quote that is not doubled, or else `end`.
-const char* find_closing_quote(const char* at, const char* end);
+const char* find_closing_quote(const char* at, const char* end, char quote = '"');
 
 /// The grammar of CSV: RFC 4180, except that spaces may surround a quoted cell, and that a quote within an unquoted
 /// cell is an ordinary character.
@@ -44,6 +51,7 @@ class RowScanner {
   Damage damage() const { return damage_; }
 
  private:
+  std::size_t scan_with_escapes(std::string_view bytes);
   bool make_room();
 
   CsvDialect dialect_;

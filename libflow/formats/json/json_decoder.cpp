@@ -2,17 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "libflow/formats/bytes/file_window.hpp"
-#include "libflow/formats/json/json_syntax.hpp"
+#include "libflow/formats/json/json_walk.hpp"
 #include "libflow/formats/values/ascii.hpp"
 
 namespace flow::formats {
 namespace {
 
-namespace ondemand = simdjson::ondemand;
 using Kind = Schema::Kind;
-
-static_assert(FileWindow::padding >= simdjson::SIMDJSON_PADDING);
 
 void set_null(const Schema& type, void* value) {
   if (type.kind == Kind::optional) type.clear(value);
@@ -27,78 +23,18 @@ std::string_view expected_for(const Schema& type) {
 
 JsonDecoder::JsonDecoder(const Schema& type, const FileInput& input, const TimeZone& zone, std::string path)
     : root_(type, input, std::move(path)),
+      is_raw_(input.declared.has_value()),
       scalars_(input, zone),
       mark_in_strings_(input.decimal_mark ? stated_mark(*input.decimal_mark) : DecimalMark::likely_point) {}
 
-template <class Read>
-bool JsonDecoder::parse(std::string_view padded_text, Read read_root) {
-  has_escapes_ = padded_text.find('\\') != std::string_view::npos;
-  is_malformed_ = false;
-  matches_.clear();
-  loose_faults_.clear();
-  ondemand::document document;
-  Json root;
-  if (!check(parser_.iterate(padded_text, padded_text.size() + FileWindow::padding).get(document))) return false;
-  if (!check(document.get_value().get(root)) || !read_root(root)) {
-    const char* at = nullptr;
-    if (is_malformed_ && document.current_location().get(at) == simdjson::SUCCESS) point_at(at, padded_text);
-    return false;
-  }
-  return document.current_location().error() == simdjson::OUT_OF_BOUNDS || malformed(simdjson::TRAILING_CONTENT);
-}
-
-template <class Visit>
-bool JsonDecoder::for_each_member(Json& json, Visit visit) {
-  ondemand::object object;
-  if (!check(++depth_ > max_json_depth ? simdjson::DEPTH_ERROR : json.get_object().get(object))) return false;
-  for (auto member : object) {
-    if (!check(member.error()) || !visit(member.value_unsafe())) return false;
-  }
-  --depth_;
-  return true;
-}
-
-template <class Visit>
-bool JsonDecoder::for_each_element(Json& json, Visit visit) {
-  ondemand::array array;
-  if (!check(++depth_ > max_json_depth ? simdjson::DEPTH_ERROR : json.get_array().get(array))) return false;
-  for (auto element : array) {
-    if (!check(element.error()) || !visit(element.value_unsafe())) return false;
-  }
-  --depth_;
-  return true;
-}
-
 bool JsonDecoder::decode_line(std::string_view line, void* value) {
+  if (is_raw_) return decode_raw_line(line, *static_cast<RawRecord*>(value));
   if (!line.starts_with('{')) return decode(line, value);
-  text_ = line;
-  depth_ = 0;
-  return parse(line, [&](Json& json) { return read(json, root_, value); });
+  return parse_object(line, [&](Json& json) { return read(json, root_, value); });
 }
 
 bool JsonDecoder::decode(std::string_view text, void* value) {
-  // Within brackets, a bare scalar is a value like any other to simdjson.
-  padded_copy_.assign(1, '[').append(text).append("]").append(FileWindow::padding, ' ');
-  text_ = text;
-  depth_ = -1;
-  return parse({padded_copy_.data(), text.size() + 2}, [&](Json& brackets) {
-    int count = 0;
-    const auto read_first = [&](Json& json) {
-      return ++count == 1 ? read(json, root_, value) : malformed(simdjson::TRAILING_CONTENT);
-    };
-    return for_each_element(brackets, read_first) && (count == 1 || malformed(simdjson::EMPTY));
-  });
-}
-
-// The path of a scalar member is inlined into the loop over its object, so that simdjson's cursors stay in registers.
-
-[[gnu::always_inline]] inline bool JsonDecoder::take_scalar(Json& json, Type found, std::string_view& text) {
-  if (found == Type::string && has_escapes_) return check(json.get_string().get(text));
-  text = json.raw_json_token();
-  while (is_space(text.back())) text.remove_suffix(1);
-  if (found != Type::string) return is_json_literal(text) || malformed(simdjson::TAPE_ERROR);
-  text = {text.data() + 1, text.size() - 2};
-  return check(json.get_raw_json_string().error());
+  return parse_any(text, [&](Json& json) { return read(json, root_, value); });
 }
 
 [[gnu::always_inline]] inline bool JsonDecoder::read(Json& json, JsonBinding& binding, void* value) {
@@ -166,13 +102,8 @@ bool JsonDecoder::read_structure(Json& json, JsonBinding& binding, void* value) 
   matches_.resize(first_match + fields.size());
   std::size_t position = 0;
   const auto read_next = [&](ondemand::field& member) {
-    const JsonBinding::Key* key = binding.expected_key(position);
-    if (key == nullptr || !key->is_at(member.key().raw())) {
-      std::string_view name;
-      if (!check(member.unescaped_key().get(name))) return false;
-      key = &binding.find_key(name, position);
-    }
-    ++position;
+    const JsonBinding::Key* key = take_key(member, binding, position++);
+    if (key == nullptr) return false;
     if (!key->sure_field || matches_[first_match + *key->sure_field] == Match::exact) {
       return read_doubtful_member(member.value(), *key, binding, value, first_match);
     }

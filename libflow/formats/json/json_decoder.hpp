@@ -7,6 +7,7 @@
 #include <simdjson.h>
 
 #include "libflow/formats/json/json_binding.hpp"
+#include "libflow/formats/raw_record.hpp"
 #include "libflow/formats/values/fault.hpp"
 #include "libflow/formats/values/scalar_parser.hpp"
 
@@ -24,6 +25,8 @@ class JsonDecoder {
   /// `line` lies in a `FileWindow`.
   [[nodiscard]] bool decode_line(std::string_view line, void* value);
   [[nodiscard]] bool decode(std::string_view text, void* value);
+  /// Checks any JSON text, and finds the value that it is and those directly within that.
+  [[nodiscard]] bool split(std::string_view text, RawValue& whole, std::vector<RawMember>& parts);
 
   const Fault& fault() const { return fault_; }
 
@@ -33,6 +36,10 @@ class JsonDecoder {
 
   template <class Read>
   bool parse(std::string_view padded_text, Read read_root);
+  template <class Read>
+  bool parse_object(std::string_view line, Read read_root);
+  template <class Read>
+  bool parse_any(std::string_view text, Read read_root);
   template <class Visit>
   bool for_each_member(Json& json, Visit visit);
   template <class Visit>
@@ -50,6 +57,13 @@ class JsonDecoder {
   bool read_map(Json& json, JsonBinding& binding, void* items);
   bool skip(Json& json);
   bool take_scalar(Json& json, Type found, std::string_view& text);
+  /// Null if it is malformed.
+  const JsonBinding::Key* take_key(simdjson::ondemand::field& member, JsonBinding& binding, std::size_t position);
+
+  bool decode_raw_line(std::string_view line, RawRecord& record);
+  bool read_raw_fields(Json& json);
+  bool read_raw(Json& json, RawValue& value);
+  bool read_raw_container(Json& json, RawValue& value);
 
   bool check(simdjson::error_code error) { return error == simdjson::SUCCESS || malformed(error); }
   bool malformed(simdjson::error_code error);
@@ -60,9 +74,11 @@ class JsonDecoder {
 
   simdjson::ondemand::parser parser_;
   JsonBinding root_;
+  bool is_raw_;
   ScalarParser scalars_;
   DecimalMark mark_in_strings_;
   std::string padded_copy_;
+  std::vector<RawValue> raw_fields_;
 
   // Of the text being read.
   std::string_view text_;

@@ -52,7 +52,12 @@ void append_with_escapes(std::string_view text, std::string& out) {
 }
 
 void append_text(const void* value, std::string& out) {
-  const auto& text = *static_cast<const std::string*>(value);
+  append_json_string(*static_cast<const std::string*>(value), out);
+}
+
+}  // namespace
+
+void append_json_string(std::string_view text, std::string& out) {
   out += '"';
   if (needs_a_look.any_in(text)) {
     append_with_escapes(text, out);
@@ -62,13 +67,10 @@ void append_text(const void* value, std::string& out) {
   out += '"';
 }
 
-/// Every item is followed by a comma, and the closing bracket takes the place of the last.
-void close_with(char bracket, std::string& out) {
+void close_json_with(char bracket, std::string& out) {
   if (out.back() == ',') out.pop_back();
   out += bracket;
 }
-
-}  // namespace
 
 void JsonEncoder::append(const Schema& type, const void* value, std::string& out) {
   switch (type.kind) {
@@ -97,7 +99,7 @@ void JsonEncoder::append_fields(const Schema& type, const void* value, std::stri
     append(field.type(), field.in(value), out);
     out += ',';
   }
-  close_with(named ? '}' : ']', out);
+  close_json_with(named ? '}' : ']', out);
 }
 
 void JsonEncoder::append_elements(const Schema& type, const void* items, std::string& out) {
@@ -114,7 +116,7 @@ void JsonEncoder::append_elements(const Schema& type, const void* items, std::st
   };
   out += keyed ? '{' : '[';
   type.for_each(items, std::cref(append_element));
-  close_with(keyed ? '}' : ']', out);
+  close_json_with(keyed ? '}' : ']', out);
 }
 
 }  // namespace flow::formats

@@ -6,6 +6,11 @@
 
 namespace flow::formats {
 
+/// Appends the text in quotes, as `JsonEncoder` does.
+void append_json_string(std::string_view text, std::string& out);
+/// Every item is followed by a comma, and the closing bracket takes the place of the last.
+void close_json_with(char bracket, std::string& out);
+
 class JsonEncoder {
  public:
   explicit JsonEncoder(const TimeZone& zone) : scalars_(zone, Format::json_lines) {}

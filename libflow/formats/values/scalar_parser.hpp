@@ -33,22 +33,29 @@ class ScalarParser {
   /// Why `parse` last failed: `"12 pcs" is not an integer`.
   const std::string& cause() const { return cause_; }
 
- private:
   /// The usual integer. It has too few digits to overflow, which saves the checks that `std::from_chars` makes on each.
-  static bool parse_digits(std::string_view text, const Schema& type, void* value) {
+  [[gnu::always_inline]] static bool parse_digits(std::string_view text, std::int64_t& number) {
     const bool negative = text.starts_with('-');
     text.remove_prefix(negative ? 1 : 0);
     if (text.empty() || text.size() > std::numeric_limits<std::int64_t>::digits10) return false;
-    std::int64_t number = 0;
-    for (; text.size() > 8 || text.size() < 4; text.remove_prefix(1)) {
-      if (text.empty()) return store_integer(negative ? -number : number, type, value);
+    number = 0;
+    for (; text.size() > 8 || (text.size() < 4 && !text.empty()); text.remove_prefix(1)) {
       if (!is_digit(text.front())) return false;
       number = number * 10 + (text.front() - '0');
     }
-    const auto rest = four_to_eight_digits(text);
-    if (!rest) return false;
-    number = number * 100'000'000 + *rest;
-    return store_integer(negative ? -number : number, type, value);
+    if (!text.empty()) {
+      const auto rest = four_to_eight_digits(text);
+      if (!rest) return false;
+      number = number * 100'000'000 + *rest;
+    }
+    if (negative) number = -number;
+    return true;
+  }
+
+ private:
+  static bool parse_digits(std::string_view text, const Schema& type, void* value) {
+    std::int64_t number = 0;
+    return parse_digits(text, number) && store_integer(number, type, value);
   }
 
   bool parse_other(std::string_view text, const Schema& type, void* value, DecimalMark mark);

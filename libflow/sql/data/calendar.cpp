@@ -20,7 +20,9 @@ Date date_of(Int days) {
   return {static_cast<int>(date.year()), static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day())};
 }
 
-Int days_in_month(Int year, Int month) { return static_cast<unsigned>((year_month_of(year, month) / chrono::last).day()); }
+Int days_in_month(Int year, Int month) {
+  return static_cast<unsigned>((year_month_of(year, month) / chrono::last).day());
+}
 
 std::optional<Int> days_of(Date date) {
   const auto [year, month, day] = date;

@@ -13,7 +13,8 @@ JsonSplitter::~JsonSplitter() = default;
 
 bool JsonSplitter::split(Text json) {
   static const FileInput no_settings;
-  if (!decoder_) decoder_ = std::make_unique<formats::JsonDecoder>(schema_of<std::monostate>(), no_settings, TimeZone());
+  if (!decoder_)
+    decoder_ = std::make_unique<formats::JsonDecoder>(schema_of<std::monostate>(), no_settings, TimeZone());
   return decoder_->split(json, whole_, parts_);
 }
 

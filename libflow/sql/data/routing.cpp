@@ -61,9 +61,7 @@ PartitionerFactory factory(std::optional<std::vector<std::uint32_t>> key) {
 
 }  // namespace
 
-PartitionerFactory by_columns(std::vector<std::uint32_t> columns) {
-  return factory(std::move(columns));
-}
+PartitionerFactory by_columns(std::vector<std::uint32_t> columns) { return factory(std::move(columns)); }
 
 PartitionerFactory rows_in_turn() { return factory(std::nullopt); }
 

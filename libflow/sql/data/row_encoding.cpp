@@ -109,7 +109,8 @@ const Text* RowEncoder::encode(Columns columns, Rows rows) {
   for (std::size_t index = 0; index < rows.size(); ++index) ends_[index] = std::exchange(start, start + rooms_[index]);
   for (const Column* column : columns) put_column(*column, rows);
   start = bytes_.data();
-  for (std::size_t index = 0; index < rows.size(); start += rooms_[index++]) texts_[rows[index]] = {start, ends_[index]};
+  for (std::size_t index = 0; index < rows.size(); start += rooms_[index++])
+    texts_[rows[index]] = {start, ends_[index]};
   return texts_.data();
 }
 

@@ -14,7 +14,9 @@ void append_word(std::uint64_t word, std::string& out) {
 }
 
 void append_key(std::monostate, const Type&, std::string&) {}
-void append_key(Int value, const Type&, std::string& out) { append_word(static_cast<std::uint64_t>(value) ^ sign_bit, out); }
+void append_key(Int value, const Type&, std::string& out) {
+  append_word(static_cast<std::uint64_t>(value) ^ sign_bit, out);
+}
 
 void append_key(Int128 value, const Type& type, std::string& out) {
   append_key(static_cast<Int>(value >> 64), type, out);

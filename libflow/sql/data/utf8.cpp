@@ -1,11 +1,10 @@
 #include "libflow/sql/data/utf8.hpp"
 
 #include <algorithm>
-#include <utility>
-
 #include <unicode/casemap.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
+#include <utility>
 
 #include "libflow/formats/values/ascii.hpp"
 
@@ -19,7 +18,8 @@ using ChangeCase = void(const char*, std::uint32_t, icu::StringPiece, icu::ByteS
 void change_case(Text text, std::string& out, char first_letter, ChangeCase* convert) {
   if (formats::is_ascii(text)) {
     out = text;
-    for (char& letter : out) letter = static_cast<char>(letter ^ (letter >= first_letter && letter < first_letter + 26 ? 0x20 : 0));
+    for (char& letter : out)
+      letter = static_cast<char>(letter ^ (letter >= first_letter && letter < first_letter + 26 ? 0x20 : 0));
     return;
   }
   out.clear();
@@ -31,7 +31,8 @@ void change_case(Text text, std::string& out, char first_letter, ChangeCase* con
 }  // namespace
 
 std::size_t count_characters(Text text) {
-  return formats::is_ascii(text) ? text.size() : static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+  return formats::is_ascii(text) ? text.size()
+                                 : static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }
 
 Text first_characters(Text text, Int count) {

@@ -28,7 +28,8 @@ inline ValueView view_of(const Value& value) {
 }
 
 inline Value copy_of(const ValueView& value) {
-  return std::visit([]<class T>(T held) { return Value(std::conditional_t<std::same_as<T, Text>, std::string, T>(held)); }, value);
+  return std::visit(
+      []<class T>(T held) { return Value(std::conditional_t<std::same_as<T, Text>, std::string, T>(held)); }, value);
 }
 
 /// Calls `visit` with a zero of the C++ type that stands for `storage`.

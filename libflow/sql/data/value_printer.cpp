@@ -40,7 +40,8 @@ void append_interval(Int value, TypeId id, std::string& out) {
 
 void append_number(Int value, std::string& out) {
   std::array<char, 20> digits;
-  out.append(digits.data(), static_cast<std::size_t>(std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data()));
+  out.append(digits.data(),
+             static_cast<std::size_t>(std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data()));
 }
 
 void append_number(double value, const Type& type, std::string& out) {
@@ -51,9 +52,10 @@ void append_number(double value, const Type& type, std::string& out) {
   const bool plain = value == 0 || (std::abs(value) >= 1e-3 && std::abs(value) < 1e7);
   const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
   std::array<char, 32> buffer;
-  const Text text(buffer.data(), type.id == TypeId::real
-                                     ? std::to_chars(buffer.begin(), buffer.end(), static_cast<float>(value), format).ptr
-                                     : std::to_chars(buffer.begin(), buffer.end(), value, format).ptr);
+  const Text text(buffer.data(),
+                  type.id == TypeId::real
+                      ? std::to_chars(buffer.begin(), buffer.end(), static_cast<float>(value), format).ptr
+                      : std::to_chars(buffer.begin(), buffer.end(), value, format).ptr);
   const Text digits = text.substr(0, text.find('e'));
   out += digits;
   if (digits.find('.') == Text::npos) out += ".0";

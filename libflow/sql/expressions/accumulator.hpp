@@ -55,7 +55,9 @@ class Place {
   bool is_extra_;
 };
 
-inline Tally& tally_of(State state) { return state.extra->tally.empty() ? state.extra->tally.emplace_back() : state.extra->tally.front(); }
+inline Tally& tally_of(State state) {
+  return state.extra->tally.empty() ? state.extra->tally.emplace_back() : state.extra->tally.front();
+}
 
 inline const Tally& tally_of(ConstState state) {
   static const Tally none;
@@ -81,7 +83,8 @@ class Accumulator {
 template <class Rule>
 class AccumulatorOf final : public Accumulator {
  public:
-  AccumulatorOf(Rule rule, Place::Allocator& places) : rule_(std::move(rule)), place_(places.take(Rule::words, Rule::needs_extra)) {}
+  AccumulatorOf(Rule rule, Place::Allocator& places)
+      : rule_(std::move(rule)), place_(places.take(Rule::words, Rule::needs_extra)) {}
 
   void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const override {
     if (!values.is_null(row)) rule_.add(place_.in(totals), values, row, times);
@@ -92,7 +95,9 @@ class AccumulatorOf final : public Accumulator {
   }
 
   void merge(Totals& totals, const Totals& later) const override { rule_.merge(place_.in(totals), place_.in(later)); }
-  ValueView result(const Totals& totals, std::string& scratch) const override { return rule_.result(place_.in(totals), scratch); }
+  ValueView result(const Totals& totals, std::string& scratch) const override {
+    return rule_.result(place_.in(totals), scratch);
+  }
 
  private:
   Rule rule_;

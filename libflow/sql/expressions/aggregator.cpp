@@ -20,7 +20,8 @@ AggregateBinding bind_aggregate(const AggregateCall& call, bool retracts, Place:
 bool is_aggregate(Text name) { return FunctionTable::built_in().has(in_capitals(name), true); }
 std::vector<std::string> aggregate_names() { return FunctionTable::built_in().names(true); }
 
-AggregateCall aggregate_call(Text name, std::vector<Expression> arguments, bool distinct, std::optional<Expression> filter) {
+AggregateCall aggregate_call(Text name, std::vector<Expression> arguments, bool distinct,
+                             std::optional<Expression> filter) {
   if (filter && !is_assignable(filter->type(), Type::boolean())) {
     throw Error("a FILTER must be BOOLEAN, not " + to_string(filter->type()));
   }
@@ -57,7 +58,8 @@ struct Aggregator::Parts {
     try {
       for (; index < accumulators.size(); ++index) visit(*accumulators[index], index);
     } catch (const Error& error) {
-      throw RecordError(to_string(calls[index]) + ": " + error.what(), {row == nullptr ? Origin() : input->origin(*row)});
+      throw RecordError(to_string(calls[index]) + ": " + error.what(),
+                        {row == nullptr ? Origin() : input->origin(*row)});
     }
   }
 
@@ -92,7 +94,9 @@ void Aggregator::prepare(const RowBatch& input, Rows rows) {
 
 void Aggregator::add(Rows rows, std::span<Totals* const> totals) {
   std::uint32_t row = 0;
-  parts_->for_each([&](const Accumulator& each, std::size_t index) { each.add_all(*parts_->values[index], rows, totals.data(), row); }, &row);
+  parts_->for_each([&](const Accumulator& each,
+                       std::size_t index) { each.add_all(*parts_->values[index], rows, totals.data(), row); },
+                   &row);
 }
 
 void Aggregator::add(std::uint32_t row, Totals& totals) { parts_->add(row, 1, totals); }
@@ -103,11 +107,14 @@ void Aggregator::merge(Totals& totals, const Totals& later) const {
 }
 
 void Aggregator::append_results(const Totals& totals, RowBatch& out, std::size_t first) const {
-  parts_->for_each([&](const Accumulator& each, std::size_t index) { out.column(first + index).push_view(each.result(totals, parts_->scratch)); });
+  parts_->for_each([&](const Accumulator& each, std::size_t index) {
+    out.column(first + index).push_view(each.result(totals, parts_->scratch));
+  });
 }
 
 void Aggregator::encode_results(const Totals& totals, std::string& out) const {
-  parts_->for_each([&](const Accumulator& each, std::size_t) { encode_view(each.result(totals, parts_->scratch), out); });
+  parts_->for_each(
+      [&](const Accumulator& each, std::size_t) { encode_view(each.result(totals, parts_->scratch), out); });
 }
 
 }  // namespace flow::sql

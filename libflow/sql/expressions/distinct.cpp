@@ -6,7 +6,8 @@ namespace {
 
 class Distinct final : public Accumulator {
  public:
-  Distinct(std::unique_ptr<Accumulator> inner, Storage storage, Place place) : inner_(std::move(inner)), place_(place), merged_(storage) {}
+  Distinct(std::unique_ptr<Accumulator> inner, Storage storage, Place place)
+      : inner_(std::move(inner)), place_(place), merged_(storage) {}
 
   void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const override {
     if (!values.is_null(row)) count(values, row, times, totals);
@@ -34,7 +35,9 @@ class Distinct final : public Accumulator {
     }
   }
 
-  ValueView result(const Totals& totals, std::string& scratch) const override { return inner_->result(totals, scratch); }
+  ValueView result(const Totals& totals, std::string& scratch) const override {
+    return inner_->result(totals, scratch);
+  }
 
  private:
   /// 1 if the value is new, -1 if it is gone, and otherwise 0.

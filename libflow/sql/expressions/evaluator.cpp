@@ -71,7 +71,9 @@ class Compiler {
 
 }  // namespace
 
-Surroundings Surroundings::of(const OperatorContext& context) { return {context.options.time_zone, &context.environment}; }
+Surroundings Surroundings::of(const OperatorContext& context) {
+  return {context.options.time_zone, &context.environment};
+}
 
 class Evaluator::Steps {
  public:

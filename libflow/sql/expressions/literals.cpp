@@ -82,9 +82,11 @@ Expression boolean_literal(bool value) { return Expression::literal(Int{value ? 
 Expression null_literal() { return Expression::literal({}, {}); }
 
 Expression time_literal(TypeId type, Text text) {
-  const Type full{type, type == TypeId::date ? 0 : static_cast<int>(std::min<std::size_t>(fraction_in(text).size(), 9))};
+  const Type full{type,
+                  type == TypeId::date ? 0 : static_cast<int>(std::min<std::size_t>(fraction_in(text).size(), 9))};
   if (const std::optional<Int> value = TimeReader(full, {}).read(text)) return Expression::literal(*value, full);
-  const Text example = Text("2024-01-31 13:45:00").substr(type == TypeId::time ? 11 : 0, type == TypeId::date ? 10 : 19);
+  const Text example =
+      Text("2024-01-31 13:45:00").substr(type == TypeId::time ? 11 : 0, type == TypeId::date ? 10 : 19);
   throw Error(fmt::format("{} is not a {}\n  Write it like '{}'.", formats::excerpt(text), to_string(full), example));
 }
 

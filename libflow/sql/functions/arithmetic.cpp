@@ -101,7 +101,8 @@ Expression compute_decimals(Call& call) {
   }
   return call.returns(type, [=, range = DecimalRange(type)](Int128 left, Int128 right) {
     return fitting(range.from(Operation::decimals(Decimal::from_parts(left, scales.first),
-                                                  Decimal::from_parts(right, scales.second), type.scale)), type);
+                                                  Decimal::from_parts(right, scales.second), type.scale)),
+                   type);
   });
 }
 

@@ -39,12 +39,13 @@ Expression with_element(Call& call, std::optional<Type> result, ValueView (*comp
   call.convert(0, Type::array(*element));
   call.convert(1, *element);
   call.evaluation = Evaluation::with_nulls;
-  return call.returns(result.value_or(Type::array(*element)), [compute, encoded = std::string()](Frame& frame, Text array) mutable {
-    if (frame.is_null(0)) return Value();
-    encoded.clear();
-    encode_view(frame.view(1), encoded);
-    return copy_of(compute(frame, array, encoded));
-  });
+  return call.returns(result.value_or(Type::array(*element)),
+                      [compute, encoded = std::string()](Frame& frame, Text array) mutable {
+                        if (frame.is_null(0)) return Value();
+                        encoded.clear();
+                        encode_view(frame.view(1), encoded);
+                        return copy_of(compute(frame, array, encoded));
+                      });
 }
 
 /// From 1, or 0 if it is not there.
@@ -141,10 +142,14 @@ void add_element_functions(FunctionTable& table) {
     });
   });
   table.bind("ARRAY_APPEND(ARRAY, ANY)", [](Call& call) {
-    return with_element(call, {}, [](Frame& frame, Text array, Text element) -> ValueView { return *array_of(frame, {array, element}); });
+    return with_element(call, {}, [](Frame& frame, Text array, Text element) -> ValueView {
+      return *array_of(frame, {array, element});
+    });
   });
   table.bind("ARRAY_PREPEND(ARRAY, ANY)", [](Call& call) {
-    return with_element(call, {}, [](Frame& frame, Text array, Text element) -> ValueView { return *array_of(frame, {element, array}); });
+    return with_element(call, {}, [](Frame& frame, Text array, Text element) -> ValueView {
+      return *array_of(frame, {element, array});
+    });
   });
   table.bind("ARRAY_REMOVE(ARRAY, ANY)", [](Call& call) {
     return with_element(call, {}, [](Frame& frame, Text array, Text element) -> ValueView {

@@ -51,7 +51,8 @@ bool Call::take(Text parameters) {
   while (!parameters.empty()) {
     const Text word = parameters.substr(0, parameters.find(','));
     parameters = formats::trimmed(parameters.substr(std::min(word.size() + 1, parameters.size())));
-    const Parameter* parameter = std::ranges::find(parameters_known, word.substr(0, word.find_first_of("?.")), &Parameter::word);
+    const Parameter* parameter =
+        std::ranges::find(parameters_known, word.substr(0, word.find_first_of("?.")), &Parameter::word);
     const std::size_t left = size() - taken.size();
     if (left == 0 && word == parameter->word) return false;
     taken.insert(taken.end(), word.ends_with("...") ? left : std::min<std::size_t>(left, 1), parameter);
@@ -75,7 +76,8 @@ Type Call::unify(const std::vector<std::size_t>& indexes) {
   for (const std::size_t index : indexes) {
     const std::optional<Type> wider = common_type(common, type(index));
     if (!wider) {
-      throw Error(fmt::format("{} cannot mix {} and {}\n  Cast one of them.", name, to_string(common), to_string(type(index))));
+      throw Error(
+          fmt::format("{} cannot mix {} and {}\n  Cast one of them.", name, to_string(common), to_string(type(index))));
     }
     common = *wider;
   }
@@ -96,7 +98,8 @@ Value Call::constant(std::size_t index) const {
 
 std::string Call::keyword(std::size_t index) const {
   const Value value = constant(index);
-  if (is_null(value) || type(index).id != TypeId::string) refuse(fmt::format("Its argument {} must be text.", index + 1));
+  if (is_null(value) || type(index).id != TypeId::string)
+    refuse(fmt::format("Its argument {} must be text.", index + 1));
   return in_capitals(std::get<std::string>(value));
 }
 
@@ -113,8 +116,9 @@ std::string Call::signature() const {
 void Call::refuse(Text advice) const { throw Error(fmt::format("cannot compute {}\n  {}", signature(), advice)); }
 
 Expression Call::runs(std::shared_ptr<const Kernel> kernel, Type type) {
-  return Expression::of(std::make_shared<const Function>(Function{name, std::move(kernel), evaluation, deterministic, arguments_read}),
-                        std::move(arguments), std::move(type));
+  return Expression::of(
+      std::make_shared<const Function>(Function{name, std::move(kernel), evaluation, deterministic, arguments_read}),
+      std::move(arguments), std::move(type));
 }
 
 Expression Call::runs(std::unique_ptr<Kernel> kernel, Type type) {

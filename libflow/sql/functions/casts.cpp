@@ -13,7 +13,8 @@ namespace {
 /// Turns the NULLs with which another kernel marks its failures into an error.
 class CheckedCast final : public Kernel {
  public:
-  CheckedCast(std::unique_ptr<Kernel> cast, Type from, Type to) : cast_(std::move(cast)), from_(std::move(from)), to_(std::move(to)) {}
+  CheckedCast(std::unique_ptr<Kernel> cast, Type from, Type to)
+      : cast_(std::move(cast)), from_(std::move(from)), to_(std::move(to)) {}
 
   std::unique_ptr<Kernel> copy() const override { return std::make_unique<CheckedCast>(cast_->copy(), from_, to_); }
 
@@ -104,7 +105,8 @@ Expression bind_cast(Expression value, const Type& to, bool checked) {
   std::unique_ptr<Kernel> kernel = cast_kernel(from, to);
   if (!kernel) {
     const char* advice = "";
-    if (from.is_number() && to.is_timestamp()) advice = "\n  Use TO_TIMESTAMP_LTZ(seconds, 0) or TO_TIMESTAMP_LTZ(milliseconds, 3).";
+    if (from.is_number() && to.is_timestamp())
+      advice = "\n  Use TO_TIMESTAMP_LTZ(seconds, 0) or TO_TIMESTAMP_LTZ(milliseconds, 3).";
     if (from.is_timestamp() && to.is_number()) advice = "\n  For seconds since 1970, use EXTRACT(EPOCH FROM time).";
     throw Error(fmt::format("cannot cast {} to {}{}", to_string(from), to_string(to), advice));
   }

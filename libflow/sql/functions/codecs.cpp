@@ -2,9 +2,9 @@
 
 #include <array>
 #include <charconv>
+#include <openssl/evp.h>
 
 #include <fmt/core.h>
-#include <openssl/evp.h>
 
 #include "libflow/formats/values/ascii.hpp"
 #include "libflow/sql/data/base64.hpp"
@@ -52,9 +52,10 @@ class Digest {
 };
 
 Expression bind_digest(Call& call) {
-  return call.returns(Type::string(), [name = call.name, digest = LastCompiled<Digest>()](Frame& frame, Text bytes) mutable {
-    return digest(frame.size() == 2 ? fmt::format("SHA{}", frame.get<Int>(1)) : name).of(bytes, frame.text());
-  });
+  return call.returns(
+      Type::string(), [name = call.name, digest = LastCompiled<Digest>()](Frame& frame, Text bytes) mutable {
+        return digest(frame.size() == 2 ? fmt::format("SHA{}", frame.get<Int>(1)) : name).of(bytes, frame.text());
+      });
 }
 
 Built unhex(Frame& frame, Text digits) {
@@ -141,7 +142,8 @@ void add_codecs(FunctionTable& table) {
   table.bind("SHA2(BYTES, INT)", bind_digest);
 
   table.add("HEX(INT) STRING", [](Int number) { return fmt::format("{:X}", static_cast<std::uint64_t>(number)); });
-  table.add("HEX(BYTES) STRING", [](Frame& frame, Text bytes) -> Built { return &append_hex(bytes, capital_digits, frame.text()); });
+  table.add("HEX(BYTES) STRING",
+            [](Frame& frame, Text bytes) -> Built { return &append_hex(bytes, capital_digits, frame.text()); });
   table.add("UNHEX(STRING) BYTES", unhex);
   table.add("BIN(INT) STRING", [](Int number) { return fmt::format("{:b}", static_cast<std::uint64_t>(number)); });
   table.add("TO_BASE64(BYTES) STRING", to_base64);
@@ -151,7 +153,8 @@ void add_codecs(FunctionTable& table) {
     return as_valid_utf8(*bytes);
   });
   table.add("ENCODE(STRING, STRING) BYTES", [](Text text, Text charset) { return check_charset(charset), text; });
-  table.add("DECODE(BYTES, STRING) STRING", [](Text bytes, Text charset) { return check_charset(charset), as_valid_utf8(bytes); });
+  table.add("DECODE(BYTES, STRING) STRING",
+            [](Text bytes, Text charset) { return check_charset(charset), as_valid_utf8(bytes); });
 
   table.add("URL_ENCODE(STRING) STRING", url_encode);
   table.add("URL_DECODE(STRING) STRING", url_decode);

@@ -111,35 +111,38 @@ void bind_extreme(AggregateBinding& binding) {
   const Type& type = binding.call.type(0);
   if (!binding.retracts && !type.is_nested()) return use_best<Better>(binding);
   binding.use(type, Sorted{type, [storage = type.storage()](const Counts& counts, std::string&) {
-    const std::string& key = std::same_as<Better, Lower> ? counts.begin()->first : counts.rbegin()->first;
-    return RowReader(Sorted::encoded_in(key)).read_view(storage);
-  }});
+                             const std::string& key =
+                                 std::same_as<Better, Lower> ? counts.begin()->first : counts.rbegin()->first;
+                             return RowReader(Sorted::encoded_in(key)).read_view(storage);
+                           }});
 }
 
 void bind_collect(AggregateBinding& binding) {
   const Type& type = binding.call.type(0);
   binding.use(Type::map(type, Type::integer()), Sorted{type, [](const Counts& counts, std::string& map) -> ValueView {
-    for (const auto& [key, times] : counts) encode(times, map += Sorted::encoded_in(key));
-    return map;
-  }});
+                                                         for (const auto& [key, times] : counts)
+                                                           encode(times, map += Sorted::encoded_in(key));
+                                                         return map;
+                                                       }});
 }
 
 void bind_percentile(AggregateBinding& binding) {
   const Value given = binding.call.constant(1);
   const double share = is_null(given) ? -1 : std::get<double>(given);
   if (!(share >= 0 && share <= 1)) binding.call.refuse("The percentage must be from 0 to 1.");
-  binding.use(Type::double_precision(), Sorted{Type::double_precision(), [share](const Counts& counts, std::string&) -> ValueView {
-    const auto at = [&](double rank) {
-      auto entry = counts.begin();
-      for (auto left = static_cast<Int>(rank); left >= entry->second; ++entry) left -= entry->second;
-      return *RowReader(Sorted::encoded_in(entry->first)).read<double>();
-    };
-    Int total = 0;
-    for (const auto& entry : counts) total += entry.second;
-    const double rank = share * static_cast<double>(total - 1);
-    const double lower = at(std::floor(rank));
-    return lower + (at(std::ceil(rank)) - lower) * (rank - std::floor(rank));
-  }});
+  binding.use(Type::double_precision(),
+              Sorted{Type::double_precision(), [share](const Counts& counts, std::string&) -> ValueView {
+                       const auto at = [&](double rank) {
+                         auto entry = counts.begin();
+                         for (auto left = static_cast<Int>(rank); left >= entry->second; ++entry) left -= entry->second;
+                         return *RowReader(Sorted::encoded_in(entry->first)).read<double>();
+                       };
+                       Int total = 0;
+                       for (const auto& entry : counts) total += entry.second;
+                       const double rank = share * static_cast<double>(total - 1);
+                       const double lower = at(std::floor(rank));
+                       return lower + (at(std::ceil(rank)) - lower) * (rank - std::floor(rank));
+                     }});
 }
 
 /// All values, encoded, in the order in which they came. The word is where the last starts.
@@ -186,18 +189,19 @@ void bind_first_or_last(AggregateBinding& binding) {
   binding.order_blind = false;
   if (!binding.retracts) return use_best<Better>(binding);
   binding.use(binding.call.type(0), List{[storage = binding.call.type(0).storage()](Text all, Text last, std::string&) {
-    return RowReader(std::same_as<Better, Never> ? all : last).read_view(storage);
-  }});
+                return RowReader(std::same_as<Better, Never> ? all : last).read_view(storage);
+              }});
 }
 
 /// Joins values that are text.
 void use_joined(AggregateBinding& binding, Type type, std::string open, std::string separator, std::string close) {
   binding.order_blind = false;
   binding.use(std::move(type), List{[=](Text all, Text, std::string& joined) -> ValueView {
-    joined = open;
-    for (RowReader reader(all); !reader.at_end();) joined.append(*reader.read<Text>()).append(reader.at_end() ? close : separator);
-    return joined;
-  }});
+                joined = open;
+                for (RowReader reader(all); !reader.at_end();)
+                  joined.append(*reader.read<Text>()).append(reader.at_end() ? close : separator);
+                return joined;
+              }});
 }
 
 void bind_listagg(AggregateBinding& binding) {
@@ -215,9 +219,9 @@ void bind_single_value(AggregateBinding& binding) {
   const Type type = binding.call.type(0);
   binding.call.arguments = {call("ARRAY", binding.call.arguments)};
   binding.use(type, List{[storage = type.storage()](Text all, Text last, std::string&) {
-    if (all.size() != last.size()) fail("a subquery that stands for one value has given more than one row");
-    return RowReader(*RowReader(all).read<Text>()).read_view(storage);
-  }});
+                if (all.size() != last.size()) fail("a subquery that stands for one value has given more than one row");
+                return RowReader(*RowReader(all).read<Text>()).read_view(storage);
+              }});
 }
 
 /// Each row makes an object or an array of its own, and what is within the brackets is joined.
@@ -225,7 +229,8 @@ void bind_json_aggregate(AggregateBinding& binding) {
   const bool is_object = binding.call.name == "JSON_OBJECTAGG";
   const Expression one = call(is_object ? "JSON_OBJECT" : "JSON_ARRAY", binding.call.arguments);
   const Expression length = call("-", {call("CHAR_LENGTH", {one}), number_literal("2")});
-  binding.call.arguments = {call("NULLIF", {call("SUBSTRING", {one, number_literal("2"), length}), string_literal("")})};
+  binding.call.arguments = {
+      call("NULLIF", {call("SUBSTRING", {one, number_literal("2"), length}), string_literal("")})};
   use_joined(binding, Type::string(), is_object ? "{" : "[", ",", is_object ? "}" : "]");
 }
 

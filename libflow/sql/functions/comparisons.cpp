@@ -11,7 +11,8 @@ namespace {
 /// Text that is compared with a time or a BOOLEAN is read as one.
 void read_text_as_others(Call& call) {
   const auto other = std::ranges::find_if(call.arguments, [](const Expression& each) {
-    return each.type().id == TypeId::boolean || (each.type().id >= TypeId::date && each.type().id <= TypeId::timestamp_ltz);
+    return each.type().id == TypeId::boolean ||
+           (each.type().id >= TypeId::date && each.type().id <= TypeId::timestamp_ltz);
   });
   if (other == call.arguments.end()) return;
   Type type = other->type();
@@ -46,13 +47,15 @@ template <class Holds>
 Expression compare(Call& call) {
   if (are_too_unlike(call.type(0), call.type(1))) {
     for (const std::size_t side : {0, 1}) call.convert(side, as_decimal(call.type(side)));
-    return call.returns(Type::boolean(), [scales = std::pair(call.type(0).scale, call.type(1).scale)](Int128 left, Int128 right) {
-      return Holds()(Decimal::from_parts(left, scales.first), Decimal::from_parts(right, scales.second));
-    });
+    return call.returns(
+        Type::boolean(), [scales = std::pair(call.type(0).scale, call.type(1).scale)](Int128 left, Int128 right) {
+          return Holds()(Decimal::from_parts(left, scales.first), Decimal::from_parts(right, scales.second));
+        });
   }
   const Type type = unify_to_compare(call);
   if (type.is_nested()) {
-    return call.returns(Type::boolean(), [=](Text left, Text right) { return Holds()(order_of(left, right, type), 0); });
+    return call.returns(Type::boolean(),
+                        [=](Text left, Text right) { return Holds()(order_of(left, right, type), 0); });
   }
   return with_storage(type.storage(), [&]<class T>(T) {
     return call.returns(Type::boolean(), [](T left, T right) { return Holds()(left, right); });

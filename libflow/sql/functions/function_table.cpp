@@ -27,9 +27,10 @@ Type type_named(Text name) {
 const FunctionTable& FunctionTable::built_in() {
   static const FunctionTable all = [] {
     FunctionTable table;
-    for (const auto add : {add_collecting_aggregates, add_summing_aggregates, add_arithmetic, add_array_functions, add_codecs, add_comparisons,
-                           add_json_builders, add_json_queries, add_logic, add_math, add_nested_values, add_patterns,
-                           add_string_functions, add_time_arithmetic, add_time_conversions, add_time_parts}) {
+    for (const auto add :
+         {add_collecting_aggregates, add_summing_aggregates, add_arithmetic, add_array_functions, add_codecs,
+          add_comparisons, add_json_builders, add_json_queries, add_logic, add_math, add_nested_values, add_patterns,
+          add_string_functions, add_time_arithmetic, add_time_conversions, add_time_parts}) {
       add(table);
     }
     return table;

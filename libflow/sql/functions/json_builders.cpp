@@ -17,7 +17,8 @@ class ArgumentPrinter {
   void append(const Frame& frame, std::size_t index, std::string& out) {
     const Expression& argument = arguments_[index];
     // What these have made is JSON already.
-    if (!frame.is_null(index) && (argument.is_call("JSON_OBJECT") || argument.is_call("JSON_ARRAY") || argument.is_call("JSON"))) {
+    if (!frame.is_null(index) &&
+        (argument.is_call("JSON_OBJECT") || argument.is_call("JSON_ARRAY") || argument.is_call("JSON"))) {
       out += frame.get<Text>(index);
     } else {
       printer_.append(frame.view(index), argument.type(), out);
@@ -32,35 +33,40 @@ class ArgumentPrinter {
 Expression json_object(Call& call) {
   std::vector<std::size_t> keys;
   for (std::size_t key = 1; key < call.size(); key += 2) keys.push_back(key);
-  if (call.size() % 2 == 0 || !is_assignable(call.unify(keys), Type::string())) call.refuse("Each value needs a key that is text.");
-  return call.returns(Type::string(), [keeps_nulls = call.keyword(0) == "NULL", printer = ArgumentPrinter(call)](Frame& frame) mutable -> Built {
-    std::map<Text, std::size_t> members;
-    for (std::size_t key = 1; key < frame.size(); key += 2) {
-      if (frame.is_null(key)) fail("a key is NULL");
-      if (keeps_nulls || !frame.is_null(key + 1)) members[frame.get<Text>(key)] = key + 1;
-    }
-    std::string& json = frame.text() = "{";
-    for (const auto& [key, index] : members) {
-      formats::append_json_string(key, json);
-      printer.append(frame, index, json += ':');
-      json += ',';
-    }
-    formats::close_json_with('}', json);
-    return &json;
-  });
+  if (call.size() % 2 == 0 || !is_assignable(call.unify(keys), Type::string()))
+    call.refuse("Each value needs a key that is text.");
+  return call.returns(
+      Type::string(),
+      [keeps_nulls = call.keyword(0) == "NULL", printer = ArgumentPrinter(call)](Frame& frame) mutable -> Built {
+        std::map<Text, std::size_t> members;
+        for (std::size_t key = 1; key < frame.size(); key += 2) {
+          if (frame.is_null(key)) fail("a key is NULL");
+          if (keeps_nulls || !frame.is_null(key + 1)) members[frame.get<Text>(key)] = key + 1;
+        }
+        std::string& json = frame.text() = "{";
+        for (const auto& [key, index] : members) {
+          formats::append_json_string(key, json);
+          printer.append(frame, index, json += ':');
+          json += ',';
+        }
+        formats::close_json_with('}', json);
+        return &json;
+      });
 }
 
 Expression json_array(Call& call) {
-  return call.returns(Type::string(), [keeps_nulls = call.keyword(0) == "NULL", printer = ArgumentPrinter(call)](Frame& frame) mutable -> Built {
-    std::string& json = frame.text() = "[";
-    for (std::size_t index = 1; index < frame.size(); ++index) {
-      if (!keeps_nulls && frame.is_null(index)) continue;
-      printer.append(frame, index, json);
-      json += ',';
-    }
-    formats::close_json_with(']', json);
-    return &json;
-  });
+  return call.returns(
+      Type::string(),
+      [keeps_nulls = call.keyword(0) == "NULL", printer = ArgumentPrinter(call)](Frame& frame) mutable -> Built {
+        std::string& json = frame.text() = "[";
+        for (std::size_t index = 1; index < frame.size(); ++index) {
+          if (!keeps_nulls && frame.is_null(index)) continue;
+          printer.append(frame, index, json);
+          json += ',';
+        }
+        formats::close_json_with(']', json);
+        return &json;
+      });
 }
 
 }  // namespace

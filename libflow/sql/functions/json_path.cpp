@@ -15,7 +15,8 @@ using formats::trimmed;
 using Shape = RawValue::Shape;
 
 [[noreturn]] void refuse(Text path) {
-  throw Error(formats::excerpt(path) + " is not a supported JSON path\n  Write it like '$.items[0].name' or 'lax $.items[*]'.");
+  throw Error(formats::excerpt(path) +
+              " is not a supported JSON path\n  Write it like '$.items[0].name' or 'lax $.items[*]'.");
 }
 
 bool take_word(Text& text, Text word) {

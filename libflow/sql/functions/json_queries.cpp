@@ -24,16 +24,18 @@ Expression json_value(Call& call) {
   const Type type = call.size() == 7 && call.type(2).id != TypeId::null ? call.type(2) : Type::string();
   const std::array behaviors = {keyword_or(call, 3, "NULL"), keyword_or(call, 5, "NULL")};
   for (std::size_t fallback = 4; fallback < call.size(); fallback += 2) call.convert(fallback, Type::string());
-  const Expression text = call.returns(Type::string(), [=, compiled = Path()](Frame& frame, Text json, Text spelled) mutable -> Built {
-    if (frame.is_null(0) || frame.is_null(1)) return nullptr;
-    JsonPath& path = compiled(spelled);
-    const RawValue found = path.find(json);
-    if (!is_nothing(found) && !found.is_container()) return &frame.text().append(found.text);
-    const std::size_t rule = path.is_lax() ? 0 : 1;
-    if (behaviors[rule] == "ERROR") fail_to_find();
-    const std::size_t fallback = 4 + 2 * rule;
-    return behaviors[rule] == "NULL" || frame.is_null(fallback) ? nullptr : &frame.text().append(frame.get<Text>(fallback));
-  });
+  const Expression text =
+      call.returns(Type::string(), [=, compiled = Path()](Frame& frame, Text json, Text spelled) mutable -> Built {
+        if (frame.is_null(0) || frame.is_null(1)) return nullptr;
+        JsonPath& path = compiled(spelled);
+        const RawValue found = path.find(json);
+        if (!is_nothing(found) && !found.is_container()) return &frame.text().append(found.text);
+        const std::size_t rule = path.is_lax() ? 0 : 1;
+        if (behaviors[rule] == "ERROR") fail_to_find();
+        const std::size_t fallback = 4 + 2 * rule;
+        return behaviors[rule] == "NULL" || frame.is_null(fallback) ? nullptr
+                                                                    : &frame.text().append(frame.get<Text>(fallback));
+      });
   return behaviors[1] == "ERROR" ? cast(text, type) : try_cast(text, type);
 }
 
@@ -56,17 +58,20 @@ Expression json_query(Call& call) {
 }
 
 Expression json_exists(Call& call) {
-  return call.returns(Type::boolean(), [on_error = keyword_or(call, 2, "FALSE"), compiled = Path()](Text json, Text spelled) mutable -> std::optional<bool> {
-    JsonPath& path = compiled(spelled);
-    const bool exists = !is_nothing(path.find(json));
-    if (exists || path.is_lax()) return exists;
-    if (on_error == "ERROR") fail_to_find();
-    return on_error == "UNKNOWN" ? std::nullopt : std::optional(on_error == "TRUE");
-  });
+  return call.returns(Type::boolean(),
+                      [on_error = keyword_or(call, 2, "FALSE"), compiled = Path()](
+                          Text json, Text spelled) mutable -> std::optional<bool> {
+                        JsonPath& path = compiled(spelled);
+                        const bool exists = !is_nothing(path.find(json));
+                        if (exists || path.is_lax()) return exists;
+                        if (on_error == "ERROR") fail_to_find();
+                        return on_error == "UNKNOWN" ? std::nullopt : std::optional(on_error == "TRUE");
+                      });
 }
 
 Expression is_json(Call& call) {
-  return call.returns(Type::boolean(), [kind = keyword_or(call, 1, "VALUE"), splitter = JsonSplitter()](Frame& frame, Text json) mutable {
+  return call.returns(Type::boolean(), [kind = keyword_or(call, 1, "VALUE"), splitter = JsonSplitter()](
+                                           Frame& frame, Text json) mutable {
     if (frame.is_null(0) || !splitter.split(json)) return false;
     if (kind == "SCALAR") return !splitter.whole().is_container();
     return kind == "VALUE" || splitter.whole().shape == (kind == "OBJECT" ? Shape::object : Shape::array);

@@ -8,7 +8,8 @@ Expression bind_case(Call& call) {
   std::vector<std::size_t> results = {call.size() - 1};
   for (std::size_t when = 0; when + 1 < call.size(); when += 2) {
     if (!is_assignable(call.type(when), Type::boolean())) {
-      throw Error("a condition must be BOOLEAN, but " + to_string(call.arguments[when]) + " is " + to_string(call.type(when)));
+      throw Error("a condition must be BOOLEAN, but " + to_string(call.arguments[when]) + " is " +
+                  to_string(call.type(when)));
     }
     results.push_back(when + 1);
   }
@@ -26,8 +27,10 @@ bool is_truth(Frame& frame, Int value) {
 }  // namespace
 
 void add_logic(FunctionTable& table) {
-  table.bind("AND(BOOLEAN, BOOLEAN...)", [](Call& call) { return call.branches(Evaluation::conjunction, Type::boolean()); });
-  table.bind("OR(BOOLEAN, BOOLEAN...)", [](Call& call) { return call.branches(Evaluation::disjunction, Type::boolean()); });
+  table.bind("AND(BOOLEAN, BOOLEAN...)",
+             [](Call& call) { return call.branches(Evaluation::conjunction, Type::boolean()); });
+  table.bind("OR(BOOLEAN, BOOLEAN...)",
+             [](Call& call) { return call.branches(Evaluation::disjunction, Type::boolean()); });
   table.add("NOT(BOOLEAN) BOOLEAN", [](Int value) { return value == 0; });
 
   table.add("IS NULL|IS UNKNOWN(ANY) BOOLEAN", [](Frame& frame) { return frame.is_null(0); }).with_nulls();

@@ -38,7 +38,8 @@ double round_floating(double value, Int kept, Rounding rounding) {
     // Away from the edge between two results, the error of scaling does not matter.
     const auto unit = static_cast<double>(Decimal::power_of_ten(static_cast<int>(kept)));
     const double shifted = std::abs(value) * unit + (rounding == Rounding::half_up ? 0.5 : 0);
-    if (shifted < 1e12 && std::abs(shifted - std::rint(shifted)) > 1e-3) return std::copysign(std::floor(shifted) / unit, value) + 0.0;
+    if (shifted < 1e12 && std::abs(shifted - std::rint(shifted)) > 1e-3)
+      return std::copysign(std::floor(shifted) / unit, value) + 0.0;
   }
   if (!(std::abs(value) < 1e37)) return value;
   const int whole = std::abs(value) < 1 ? 0 : static_cast<int>(std::log10(std::abs(value))) + 1;
@@ -82,11 +83,13 @@ Expression sign(Call& call) {
   const Type type = call.type(0);
   if (type.is_integer()) return call.returns(type, [](Int value) { return std::clamp<Int>(value, -1, 1); });
   if (type.id != TypeId::decimal) {
-    return call.returns(type, [](double value) { return value == 0 || std::isnan(value) ? value : std::copysign(1.0, value); });
+    return call.returns(
+        type, [](double value) { return value == 0 || std::isnan(value) ? value : std::copysign(1.0, value); });
   }
   const int scale = std::min(type.scale, Decimal::max_digits - 1);
-  return call.returns(Type::decimal(std::max(type.precision, scale + 1), scale),
-                      [one = Decimal::power_of_ten(scale)](Int128 value) { return std::clamp<Int128>(value, -1, 1) * one; });
+  return call.returns(
+      Type::decimal(std::max(type.precision, scale + 1), scale),
+      [one = Decimal::power_of_ten(scale)](Int128 value) { return std::clamp<Int128>(value, -1, 1) * one; });
 }
 
 /// Random bits, from a seed if the call has one as the first of `arguments_with_seed`.
@@ -95,7 +98,8 @@ class Draws {
   std::uint64_t next(Frame& frame, std::size_t arguments_with_seed) {
     const bool seeded = frame.size() == arguments_with_seed;
     const std::optional<Int> seed = seeded ? std::optional(frame.get<Int>(0)) : std::nullopt;
-    if (!started_ || seed != seed_) state_ = seeded ? static_cast<std::uint64_t>(*seed) : frame.environment().random.next();
+    if (!started_ || seed != seed_)
+      state_ = seeded ? static_cast<std::uint64_t>(*seed) : frame.environment().random.next();
     started_ = true;
     seed_ = seed;
     return scramble(state_ += 0x9E3779B97F4A7C15);
@@ -108,25 +112,33 @@ class Draws {
 };
 
 void add_random_numbers(FunctionTable& table) {
-  table.add("RAND(INT?) DOUBLE", [draws = Draws()](Frame& frame) mutable {
-    return static_cast<double>(draws.next(frame, 1) >> 11) * 0x1p-53;
-  }).varying();
-  table.add("RAND_INTEGER(INT, INT?) INT", [draws = Draws()](Frame& frame) mutable {
-    const Int bound = frame.get<Int>(frame.size() - 1);
-    if (bound <= 0 || bound > highest_of(Type::integer())) fail("the bound must be a positive INT");
-    return draws.next(frame, 2) % static_cast<std::uint64_t>(bound);
-  }).varying();
-  table.add("UUID() STRING", [draws = Draws()](Frame& frame) mutable {
-    std::string& text = frame.text() = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
-    // Two sources, since one has only 64 bits of its own.
-    Int128 bits = Int128{draws.next(frame, 1) >> 1} << 64 | frame.environment().random.next();
-    for (char& digit : text) {
-      if (digit != 'x' && digit != 'y') continue;
-      digit = digit == 'x' ? "0123456789abcdef"[bits & 15] : "89ab"[bits & 3];
-      bits >>= 4;
-    }
-    return &std::as_const(text);
-  }).varying();
+  table
+      .add(
+          "RAND(INT?) DOUBLE",
+          [draws = Draws()](Frame& frame) mutable { return static_cast<double>(draws.next(frame, 1) >> 11) * 0x1p-53; })
+      .varying();
+  table
+      .add("RAND_INTEGER(INT, INT?) INT",
+           [draws = Draws()](Frame& frame) mutable {
+             const Int bound = frame.get<Int>(frame.size() - 1);
+             if (bound <= 0 || bound > highest_of(Type::integer())) fail("the bound must be a positive INT");
+             return draws.next(frame, 2) % static_cast<std::uint64_t>(bound);
+           })
+      .varying();
+  table
+      .add("UUID() STRING",
+           [draws = Draws()](Frame& frame) mutable {
+             std::string& text = frame.text() = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
+             // Two sources, since one has only 64 bits of its own.
+             Int128 bits = Int128{draws.next(frame, 1) >> 1} << 64 | frame.environment().random.next();
+             for (char& digit : text) {
+               if (digit != 'x' && digit != 'y') continue;
+               digit = digit == 'x' ? "0123456789abcdef"[bits & 15] : "89ab"[bits & 3];
+               bits >>= 4;
+             }
+             return &std::as_const(text);
+           })
+      .varying();
 }
 
 }  // namespace

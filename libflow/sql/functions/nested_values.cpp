@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "libflow/sql/data/map_entries.hpp"
 #include "libflow/sql/data/row_encoding.hpp"
 #include "libflow/sql/data/spelling.hpp"
 #include "libflow/sql/functions/function_table.hpp"
-#include "libflow/sql/functions/map_builder.hpp"
 
 namespace flow::sql {
 namespace {
@@ -26,18 +26,16 @@ ValueView part_at(Text nested, Int index, Storage storage) {
 
 Expression make_row(Call& call) {
   Fields fields;
-  for (std::size_t index = 0; index < call.size(); ++index) fields.push_back({fmt::format("EXPR${}", index), call.type(index)});
+  for (std::size_t index = 0; index < call.size(); ++index)
+    fields.push_back({fmt::format("EXPR${}", index), call.type(index)});
   return call.returns(Type::row(std::move(fields)), all_arguments);
 }
 
 Expression make_map(Call& call) {
   if (call.size() % 2 != 0) call.refuse("It takes keys and values in turn.");
   const Type key = call.unify(0, 2);
-  return call.returns(Type::map(key, call.unify(1, 2)), [](Frame& frame) {
-    MapBuilder map;
-    map.add_all(*all_arguments(frame));
-    return map.encoded();
-  });
+  return call.returns(Type::map(key, call.unify(1, 2)),
+                      [](Frame& frame) { return without_repeated_keys(*all_arguments(frame)); });
 }
 
 Expression map_item(Call& call) {
@@ -89,21 +87,21 @@ Expression map_entries(Call& call) {
 
 Expression map_from_arrays(Call& call) {
   return call.returns(Type::map(call.type(0).part(0), call.type(1).part(0)), [](Text all_keys, Text all_values) {
-    MapBuilder map;
+    std::string map;
     RowReader keys(all_keys);
     RowReader values(all_values);
-    while (!keys.at_end() && !values.at_end()) map.add(keys.skip(), values.skip());
+    while (!keys.at_end() && !values.at_end()) map.append(keys.skip()).append(values.skip());
     if (!keys.at_end() || !values.at_end()) fail("the arrays differ in length");
-    return map.encoded();
+    return without_repeated_keys(map);
   });
 }
 
 Expression map_union(Call& call) {
   const Type type = call.unify();
   return call.returns(type, [](Frame& frame) {
-    MapBuilder map;
-    for (std::size_t index = 0; index < frame.size(); ++index) map.add_all(frame.get<Text>(index));
-    return map.encoded();
+    std::string map;
+    for (std::size_t index = 0; index < frame.size(); ++index) map += frame.get<Text>(index);
+    return without_repeated_keys(map);
   });
 }
 
@@ -111,7 +109,8 @@ Expression map_union(Call& call) {
 
 Expression field_of(Expression row, Text name) {
   const Type type = row.type();
-  if (type.id != TypeId::row) throw Error(fmt::format("{} has no field {}: it is {}, not a ROW", to_string(row), name, to_string(type)));
+  if (type.id != TypeId::row)
+    throw Error(fmt::format("{} has no field {}: it is {}, not a ROW", to_string(row), name, to_string(type)));
   const auto field = std::ranges::find(type.fields, name, &Field::name);
   if (field == type.fields.end()) {
     std::vector<std::string> names(type.fields.size());
@@ -126,10 +125,13 @@ Expression field_of(Expression row, Text name) {
 
 void add_nested_values(FunctionTable& table) {
   table.bind("ROW(ANY, ANY...)", make_row).with_nulls();
-  table.bind("ARRAY(ANY...)", [](Call& call) {
-    const Type element = call.unify();
-    return call.returns(Type::array(element), all_arguments);
-  }).with_nulls();
+  table
+      .bind("ARRAY(ANY...)",
+            [](Call& call) {
+              const Type element = call.unify();
+              return call.returns(Type::array(element), all_arguments);
+            })
+      .with_nulls();
   table.bind("MAP(ANY...)", make_map).with_nulls();
 
   table.bind("ITEM(ARRAY, INT)", [](Call& call) {

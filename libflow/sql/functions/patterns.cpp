@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "libflow/sql/data/map_entries.hpp"
 #include "libflow/sql/data/row_encoding.hpp"
 #include "libflow/sql/data/utf8.hpp"
 #include "libflow/sql/functions/function_table.hpp"
 #include "libflow/sql/functions/last_compiled.hpp"
-#include "libflow/sql/functions/map_builder.hpp"
 #include "libflow/sql/functions/regex.hpp"
 
 namespace flow::sql {
@@ -70,7 +70,8 @@ Expression like(Call& call) {
   std::string escape = similar ? "" : "\\";
   if (call.size() == 3) {
     const Value given = call.constant(2);
-    if (is_null(given) || count_characters(std::get<std::string>(given)) != 1) call.refuse("ESCAPE takes one character.");
+    if (is_null(given) || count_characters(std::get<std::string>(given)) != 1)
+      call.refuse("ESCAPE takes one character.");
     escape = std::get<std::string>(given);
   }
   return call.returns(Type::boolean(), [=, compiled = LastCompiled<Wildcards>()](Text text, Text pattern) mutable {
@@ -147,30 +148,29 @@ std::string text_to_map(Frame& frame, Text text, Regex& between_pairs, Regex& wi
     encode_view(has_value ? Text(within_pair.group(0)->end(), pair.end()) : ValueView(), entries);
   };
   if (const Text last = for_each_gap(text, between_pairs, 0, add); !last.empty()) add(last);
-  MapBuilder map;
-  map.add_all(entries);
-  return map.encoded();
+  return without_repeated_keys(entries);
 }
 
 }  // namespace
 
 void add_patterns(FunctionTable& table) {
   table.bind("LIKE|SIMILAR TO(STRING, STRING, STRING?)", like);
-  table.add("REGEXP(STRING, STRING) BOOLEAN", with_regex([](Frame&, Text text, Regex& regex) { return regex.occurs_in(text); }));
+  table.add("REGEXP(STRING, STRING) BOOLEAN",
+            with_regex([](Frame&, Text text, Regex& regex) { return regex.occurs_in(text); }));
   table.add("REGEXP_EXTRACT(STRING, STRING, INT?) STRING", with_regex(extract));
   table.add("REGEXP_SUBSTR(STRING, STRING) STRING", with_regex(extract));
   table.add("REGEXP_EXTRACT_ALL(STRING, STRING, INT?) ARRAY<STRING>", with_regex(extract_all));
   table.add("REGEXP_REPLACE(STRING, STRING, STRING) STRING", with_regex(replace));
   table.add("REGEXP_COUNT(STRING, STRING) INT", with_regex([](Frame&, Text text, Regex& regex) {
-    Int count = 0;
-    for (std::size_t from = 0; regex.find(text, from);) ++count;
-    return count;
-  }));
+              Int count = 0;
+              for (std::size_t from = 0; regex.find(text, from);) ++count;
+              return count;
+            }));
   table.add("REGEXP_INSTR(STRING, STRING) INT", with_regex([](Frame&, Text text, Regex& regex) -> std::size_t {
-    std::size_t from = 0;
-    if (!regex.find(text, from)) return 0;
-    return text.empty() ? 1 : count_characters({text.begin(), regex.group(0)->begin()}) + 1;
-  }));
+              std::size_t from = 0;
+              if (!regex.find(text, from)) return 0;
+              return text.empty() ? 1 : count_characters({text.begin(), regex.group(0)->begin()}) + 1;
+            }));
   table.add("STR_TO_MAP(STRING, STRING?, STRING?) MAP<STRING, STRING>",
             [outer = LastCompiled<Regex>(), inner = LastCompiled<Regex>()](Frame& frame, Text text) mutable {
               return text_to_map(frame, text, outer(frame.get_or<Text>(1, ",")), inner(frame.get_or<Text>(2, "=")));

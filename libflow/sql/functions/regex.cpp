@@ -1,7 +1,8 @@
 #include "libflow/sql/functions/regex.hpp"
 
-#include <fmt/core.h>
 #include <re2/re2.h>
+
+#include <fmt/core.h>
 
 #include "libflow/error.hpp"
 #include "libflow/formats/values/fault.hpp"
@@ -38,9 +39,10 @@ struct Regex::Match {
 Regex::Regex(Text pattern)
     : regex_(std::make_unique<RE2>(in_re2_syntax(pattern), RE2::Quiet)), match_(std::make_unique<Match>()) {
   if (regex_->ok()) return;
-  throw Error(fmt::format("{} is not a supported regular expression: {}\n"
-                          "  The syntax is RE2's: Java's without look-around, back-references and possessive repeats.",
-                          formats::excerpt(pattern), regex_->error()));
+  throw Error(
+      fmt::format("{} is not a supported regular expression: {}\n"
+                  "  The syntax is RE2's: Java's without look-around, back-references and possessive repeats.",
+                  formats::excerpt(pattern), regex_->error()));
 }
 
 Regex::~Regex() = default;
@@ -53,7 +55,8 @@ bool Regex::find(Text text, std::size_t& from, int wanted) {
   auto& groups = match_->groups;
   groups.resize(static_cast<std::size_t>(wanted) + 1);
   const re2::StringPiece whole = piece_of(text);
-  if (from > text.size() || !regex_->Match(whole, from, text.size(), RE2::UNANCHORED, groups.data(), wanted + 1)) return false;
+  if (from > text.size() || !regex_->Match(whole, from, text.size(), RE2::UNANCHORED, groups.data(), wanted + 1))
+    return false;
   from = static_cast<std::size_t>(groups[0].data() - whole.data()) + groups[0].size();
   if (groups[0].empty()) from += std::max<std::size_t>(first_characters(text.substr(from), 1).size(), 1);
   return true;

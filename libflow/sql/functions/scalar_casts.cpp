@@ -14,33 +14,41 @@ namespace {
 
 using formats::trimmed;
 
-Text without_plus(Text number) { return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number; }
+Text without_plus(Text number) {
+  return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number;
+}
 
 std::optional<Int> within(Int128 value, Int highest) {
   return value <= highest && value >= -highest - 1 ? std::optional(static_cast<Int>(value)) : std::nullopt;
 }
 
 std::unique_ptr<Kernel> to_integer(const Type& from, Int highest) {
-  if (from.is_integer() || from.id == TypeId::boolean) return per_row([=](Int value) { return within(value, highest); });
+  if (from.is_integer() || from.id == TypeId::boolean)
+    return per_row([=](Int value) { return within(value, highest); });
   if (from.id == TypeId::decimal) {
-    return per_row([=, unit = Decimal::power_of_ten(from.scale)](Int128 value) { return within(value / unit, highest); });
+    return per_row(
+        [=, unit = Decimal::power_of_ten(from.scale)](Int128 value) { return within(value / unit, highest); });
   }
   if (from.is_number()) {
-    return per_row([=](double value) { return std::abs(value) < 1e19 ? within(static_cast<Int128>(value), highest) : std::nullopt; });
+    return per_row([=](double value) {
+      return std::abs(value) < 1e19 ? within(static_cast<Int128>(value), highest) : std::nullopt;
+    });
   }
   if (from.id != TypeId::string) return nullptr;
   return per_row([=](Text text) -> std::optional<Int> {
     text = without_plus(trimmed(text));
     Int value = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    const bool has_only_fraction_left = end == text.end() || (*end == '.' && std::all_of(end + 1, text.end(), formats::is_digit));
+    const bool has_only_fraction_left =
+        end == text.end() || (*end == '.' && std::all_of(end + 1, text.end(), formats::is_digit));
     return error == std::errc() && has_only_fraction_left ? within(value, highest) : std::nullopt;
   });
 }
 
 std::unique_ptr<Kernel> to_decimal(const Type& from, DecimalRange range) {
   if (from.is_integer() || from.id == TypeId::boolean) return per_row([=](Int value) { return range.from(value, 0); });
-  if (from.id == TypeId::decimal) return per_row([=, scale = from.scale](Int128 value) { return range.from(value, scale); });
+  if (from.id == TypeId::decimal)
+    return per_row([=, scale = from.scale](Int128 value) { return range.from(value, scale); });
   if (from.is_number()) return per_row([=](double value) { return range.from(value); });
   if (from.id != TypeId::string) return nullptr;
   return per_row([=](Text text) { return range.parse(trimmed(text)); });
@@ -48,9 +56,11 @@ std::unique_ptr<Kernel> to_decimal(const Type& from, DecimalRange range) {
 
 std::unique_ptr<Kernel> to_floating(const Type& from, bool is_float) {
   const auto fit = [=](double value) { return is_float ? static_cast<float>(value) : value; };
-  if (from.is_integer() || from.id == TypeId::boolean) return per_row([=](Int value) { return fit(static_cast<double>(value)); });
+  if (from.is_integer() || from.id == TypeId::boolean)
+    return per_row([=](Int value) { return fit(static_cast<double>(value)); });
   if (from.id == TypeId::decimal) {
-    return per_row([=, scale = from.scale](Int128 value) { return fit(Decimal::from_parts(value, scale).to_double()); });
+    return per_row(
+        [=, scale = from.scale](Int128 value) { return fit(Decimal::from_parts(value, scale).to_double()); });
   }
   if (from.is_number()) return per_row([=](double value) { return fit(value); });
   if (from.id != TypeId::string) return nullptr;

@@ -52,7 +52,8 @@ Built pad(Frame& frame, Text text, Int length, Text filler) {
   std::string& padded = frame.text();
   if (!left) padded = text;
   const Int step = length_of(filler);
-  for (Int missing = length - length_of(text); missing > 0; missing -= step) padded += first_characters(filler, missing);
+  for (Int missing = length - length_of(text); missing > 0; missing -= step)
+    padded += first_characters(filler, missing);
   if (left) padded += text;
   return &padded;
 }
@@ -135,9 +136,10 @@ void add_building(FunctionTable& table) {
   const auto concatenate = [](Frame& frame) { return join(frame, 0, ""); };
   table.add("||(PRINTABLE, PRINTABLE) STRING", concatenate);
   table.add("CONCAT(PRINTABLE, PRINTABLE...) STRING", concatenate);
-  table.add("CONCAT_WS(STRING, PRINTABLE...) STRING", [](Frame& frame, Text separator) {
-    return frame.is_null(0) ? nullptr : join(frame, 1, separator);
-  }).with_nulls();
+  table
+      .add("CONCAT_WS(STRING, PRINTABLE...) STRING",
+           [](Frame& frame, Text separator) { return frame.is_null(0) ? nullptr : join(frame, 1, separator); })
+      .with_nulls();
   table.add("UPPER|UPPERCASE(STRING) STRING", [](Frame& frame, Text text) -> Built {
     to_upper_case(text, frame.scratch);
     return &frame.scratch;
@@ -197,17 +199,20 @@ void add_cutting(FunctionTable& table) {
 
 void add_searching(FunctionTable& table) {
   table.add("CHAR_LENGTH|CHARACTER_LENGTH(STRING) INT", length_of);
-  table.add("POSITION|LOCATE(STRING, STRING, INT?) INT", [](Frame& frame, Text part, Text text) {
-    return position_of(part, text, frame.get_or<Int>(2, 1));
-  });
+  table.add("POSITION|LOCATE(STRING, STRING, INT?) INT",
+            [](Frame& frame, Text part, Text text) { return position_of(part, text, frame.get_or<Int>(2, 1)); });
   table.add("INSTR(STRING, STRING) INT", [](Text text, Text part) { return position_of(part, text, 1); });
   table.add("STARTSWITH(BYTES, BYTES) BOOLEAN", [](Text text, Text part) { return text.starts_with(part); });
   table.add("ENDSWITH(BYTES, BYTES) BOOLEAN", [](Text text, Text part) { return text.ends_with(part); });
-  table.add("ASCII(STRING) INT", [](Text text) { return text.empty() ? 0 : Int{static_cast<std::int8_t>(text.front())}; });
-  table.add("ELT(INT, STRING, STRING...) STRING", [](Frame& frame, Int index) {
-    const bool is_there = !frame.is_null(0) && index >= 1 && std::cmp_less(index, frame.size());
-    return is_there ? frame.view(static_cast<std::size_t>(index)) : ValueView();
-  }).with_nulls();
+  table.add("ASCII(STRING) INT",
+            [](Text text) { return text.empty() ? 0 : Int{static_cast<std::int8_t>(text.front())}; });
+  table
+      .add("ELT(INT, STRING, STRING...) STRING",
+           [](Frame& frame, Int index) {
+             const bool is_there = !frame.is_null(0) && index >= 1 && std::cmp_less(index, frame.size());
+             return is_there ? frame.view(static_cast<std::size_t>(index)) : ValueView();
+           })
+      .with_nulls();
 }
 
 }  // namespace

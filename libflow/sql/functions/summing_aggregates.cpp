@@ -72,7 +72,8 @@ struct Sum {
     if constexpr (std::same_as<Total, double>) {
       // What rounding has left over goes with the last value.
       total = state.words[0] == 0 ? 0 : total + (subtracts ? -value : value);
-    } else if (subtracts ? __builtin_sub_overflow(total, value, &total) : __builtin_add_overflow(total, value, &total)) {
+    } else if (subtracts ? __builtin_sub_overflow(total, value, &total)
+                         : __builtin_add_overflow(total, value, &total)) {
       fail_to_fit(type);
     }
     store(total, state.words + 1);
@@ -104,7 +105,9 @@ struct Variance {
   bool of_sample = false;
   bool takes_root = false;
 
-  static void add(State state, const Column& values, std::uint32_t row, Int times) { combine(state, times, values.get<double>(row), 0); }
+  static void add(State state, const Column& values, std::uint32_t row, Int times) {
+    combine(state, times, values.get<double>(row), 0);
+  }
   static void merge(State state, ConstState later) {
     combine(state, later.words[0], load<double>(later.words + 1), load<double>(later.words + 2));
   }

@@ -15,14 +15,18 @@ std::optional<Int> narrowed(Int128 value) {
 class Shifter {
  public:
   explicit Shifter(Type type)
-      : type_(std::move(type)), ticks_per_milli_(type_.ticks_per_milli()), ticks_per_day_(type_.id == TypeId::date ? 1 : ticks_per_milli_ * millis_per_day) {}
+      : type_(std::move(type)),
+        ticks_per_milli_(type_.ticks_per_milli()),
+        ticks_per_day_(type_.id == TypeId::date ? 1 : ticks_per_milli_ * millis_per_day) {}
 
   Int plus(Int time, Int128 count, const TimeUnit& unit, const TimeZone& zone) const {
     if (unit.in_months) return plus_months(time, fitting(narrowed(count * unit.size), type_), zone);
     const Int128 millis = count * unit.size;
     if (type_.id == TypeId::time) return floor_mod(time + static_cast<Int>(millis % millis_per_day), millis_per_day);
     const Int128 ticks = type_.id == TypeId::date ? millis / millis_per_day : millis * ticks_per_milli_;
-    const Int sum = fitting(narrowed(time + ticks + (unit.nanos == 0 ? 0 : count * unit.nanos * ticks_per_milli_ / nanos_per_milli)), type_);
+    const Int sum = fitting(
+        narrowed(time + ticks + (unit.nanos == 0 ? 0 : count * unit.nanos * ticks_per_milli_ / nanos_per_milli)),
+        type_);
     if (!is_in_calendar(floor_div(sum, ticks_per_day_))) fail_to_fit(type_);
     return sum;
   }
@@ -54,7 +58,8 @@ Expression shift_by_interval(Call& call) {
 
 Expression timestamp_add(Call& call) {
   const TimeUnit& unit = time_unit(call.keyword(0));
-  if (call.type(2).id == TypeId::date && !unit.in_months && unit.size < millis_per_day) call.convert(2, Type::timestamp(6));
+  if (call.type(2).id == TypeId::date && !unit.in_months && unit.size < millis_per_day)
+    call.convert(2, Type::timestamp(6));
   Type type = call.type(2);
   if (type.is_timestamp() && !unit.in_months && unit.size < millis_per_second) {
     type.precision = std::max(type.precision, unit.size == 1 ? 3 : 9 - static_cast<int>(std::log10(unit.nanos)));
@@ -83,10 +88,13 @@ Expression timestamp_difference(Call& call) {
     for (const std::size_t side : {1, 2}) call.convert(side, type);
   }
   const Type result = unit.in_months || unit.size >= millis_per_second ? Type::integer() : Type::bigint();
-  return call.returns(result, [=, ticks = type.ticks_per_milli(), highest = highest_of(result)](Text, Int from, Int to) {
+  return call.returns(result, [=, ticks = type.ticks_per_milli(), highest = highest_of(result)](Text, Int from,
+                                                                                                Int to) {
     if (unit.in_months) return months_between(Moment::of(from, ticks), Moment::of(to, ticks)) / unit.size;
     const Int128 span = Int128{to} - from;
-    const Int count = fitting(narrowed(unit.size > 0 ? span / (Int128{unit.size} * ticks) : span * (nanos_per_milli / ticks) / unit.nanos), result);
+    const Int count = fitting(
+        narrowed(unit.size > 0 ? span / (Int128{unit.size} * ticks) : span * (nanos_per_milli / ticks) / unit.nanos),
+        result);
     if (!is_within(count, highest)) fail_to_fit(result);
     return count;
   });

@@ -29,7 +29,8 @@ Built print_instant(Frame& frame, Moment instant, const TimePattern& pattern, co
 }
 
 Moment instant_of(const TimePattern::Reading& reading, const TimeZone& zone) {
-  return reading.offset ? Moment{reading.local.millis - *reading.offset, reading.local.nanos} : reading.local.to_instant(zone);
+  return reading.offset ? Moment{reading.local.millis - *reading.offset, reading.local.nanos}
+                        : reading.local.to_instant(zone);
 }
 
 Expression date_format(Call& call) {
@@ -82,10 +83,16 @@ void add_parsing(FunctionTable& table) {
 }
 
 void add_clock(FunctionTable& table) {
-  table.add("CURRENT_TIMESTAMP|CURRENT_ROW_TIMESTAMP|NOW|PROCTIME() TIMESTAMP_LTZ(3)", [](Frame& frame) { return now(frame).millis; }).varying();
+  table
+      .add("CURRENT_TIMESTAMP|CURRENT_ROW_TIMESTAMP|NOW|PROCTIME() TIMESTAMP_LTZ(3)",
+           [](Frame& frame) { return now(frame).millis; })
+      .varying();
   table.add("LOCALTIMESTAMP() TIMESTAMP(3)", [](Frame& frame) { return local_now(frame).millis; }).varying();
   table.add("CURRENT_DATE() DATE", [](Frame& frame) { return local_now(frame).days(); }).varying();
-  table.add("CURRENT_TIME|LOCALTIME() TIME(0)", [](Frame& frame) { return Moment{local_now(frame).millis_of_day()}.ticks(0); }).varying();
+  table
+      .add("CURRENT_TIME|LOCALTIME() TIME(0)",
+           [](Frame& frame) { return Moment{local_now(frame).millis_of_day()}.ticks(0); })
+      .varying();
   table.add("UNIX_TIMESTAMP() BIGINT", [](Frame& frame) { return now(frame).millis / millis_per_second; }).varying();
 }
 
@@ -94,15 +101,18 @@ void add_clock(FunctionTable& table) {
 void add_time_conversions(FunctionTable& table) {
   table.bind("DATE_FORMAT(TEMPORAL, STRING)", date_format);
   table.bind("DATE_FORMAT(STRING, STRING)", date_format);
-  table.add("FROM_UNIXTIME(DOUBLE, STRING?) STRING", [pattern = Pattern()](Frame& frame, double seconds) mutable -> Built {
-    if (!(std::abs(seconds) < 1e12)) return nullptr;
-    return print_instant(frame, {static_cast<Int>(seconds) * millis_per_second}, pattern(frame.get_or<Text>(1, usual_pattern)), frame.zone());
-  });
+  table.add("FROM_UNIXTIME(DOUBLE, STRING?) STRING",
+            [pattern = Pattern()](Frame& frame, double seconds) mutable -> Built {
+              if (!(std::abs(seconds) < 1e12)) return nullptr;
+              return print_instant(frame, {static_cast<Int>(seconds) * millis_per_second},
+                                   pattern(frame.get_or<Text>(1, usual_pattern)), frame.zone());
+            });
   table.add("CONVERT_TZ(STRING, STRING, STRING) STRING",
-            [pattern = TimePattern(usual_pattern), source = LastCompiled<NamedZone>(), target = LastCompiled<NamedZone>()](
-                Frame& frame, Text text, Text from, Text to) mutable -> Built {
+            [pattern = TimePattern(usual_pattern), source = LastCompiled<NamedZone>(),
+             target = LastCompiled<NamedZone>()](Frame& frame, Text text, Text from, Text to) mutable -> Built {
               const auto reading = pattern.parse(text);
-              return reading ? print_instant(frame, instant_of(*reading, source(from).zone), pattern, target(to).zone) : nullptr;
+              return reading ? print_instant(frame, instant_of(*reading, source(from).zone), pattern, target(to).zone)
+                             : nullptr;
             });
   add_parsing(table);
   add_clock(table);

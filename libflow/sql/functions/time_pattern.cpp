@@ -98,8 +98,9 @@ TimePattern::TimePattern(Text pattern) {
     const char lower = formats::to_lower(next);
     const char letter = !quoted && ((lower >= 'a' && lower <= 'z') || next == '[') ? next : '\0';
     if (letter != 0 && known_letters.find(letter) == Text::npos) {
-      throw Error(fmt::format("the letter {} in the pattern {} is not supported\n  Use any of {}, and put other text in quotes.",
-                              letter, formats::excerpt(pattern), known_letters));
+      throw Error(fmt::format(
+          "the letter {} in the pattern {} is not supported\n  Use any of {}, and put other text in quotes.", letter,
+          formats::excerpt(pattern), known_letters));
     }
     if (pieces_.empty() || pieces_.back().letter != letter) pieces_.push_back({letter});
     ++pieces_.back().count;
@@ -156,7 +157,8 @@ struct TimePattern::Fields {
 };
 
 bool TimePattern::take(const Piece& piece, bool next_is_number, Text& text, Fields& fields) {
-  if (piece.letter == 0) return std::exchange(text, text.substr(std::min(piece.count, text.size()))).starts_with(piece.text);
+  if (piece.letter == 0)
+    return std::exchange(text, text.substr(std::min(piece.count, text.size()))).starts_with(piece.text);
   if (is_offset(piece.letter)) {
     const Text offset = text.substr(0, text.find_first_not_of("Z+-:0123456789"));
     text.remove_prefix(offset.size());
@@ -172,7 +174,8 @@ bool TimePattern::take(const Piece& piece, bool next_is_number, Text& text, Fiel
   const std::size_t most = std::min<std::size_t>({next_is_number ? piece.count : 9, 9, text.size()});
   for (; digits < most && formats::is_digit(text[digits]); ++digits) number = number * 10 + (text[digits] - '0');
   text.remove_prefix(digits);
-  if (piece.letter == 'S') fields.nanos = number * static_cast<Int>(Decimal::power_of_ten(9 - static_cast<int>(digits)));
+  if (piece.letter == 'S')
+    fields.nanos = number * static_cast<Int>(Decimal::power_of_ten(9 - static_cast<int>(digits)));
   const bool lacks_century = is_year(piece.letter) && piece.count == 2 && digits == 2;
   return digits > 0 && fields.set(piece.letter, lacks_century ? 2000 + number : number);
 }
@@ -190,7 +193,8 @@ std::optional<TimePattern::Reading> TimePattern::parse(Text text) const {
   const Int hour = fields.hour < 12 ? fields.hour + 12 * fields.half_day : fields.hour;
   const Int seconds = (((*days + fields.day_of_year - 1) * 24 + hour) * 60 + fields.minute) * 60 + fields.second;
   return Reading{{seconds * millis_per_second + fields.nanos / nanos_per_milli, fields.nanos % nanos_per_milli},
-                 fields.offset, text.empty()};
+                 fields.offset,
+                 text.empty()};
 }
 
 }  // namespace flow::sql

@@ -23,7 +23,8 @@ const TimeUnit& time_unit(Text name) {
                                                       {"MILLISECOND", 1},
                                                       {"MICROSECOND", 0, false, 1000},
                                                       {"NANOSECOND", 0, false, 1}}};
-  const auto* unit = std::ranges::find(units, name.substr(0, name.size() - (name.ends_with('S') ? 1 : 0)), &TimeUnit::name);
+  const auto* unit =
+      std::ranges::find(units, name.substr(0, name.size() - (name.ends_with('S') ? 1 : 0)), &TimeUnit::name);
   if (unit != units.end()) return *unit;
   std::vector<std::string> names(units.size());
   std::ranges::transform(units, names.begin(), &TimeUnit::name);

@@ -20,10 +20,11 @@ Expression UserFunctions::bind(Call& call) const {
   }
   for (std::size_t index = 0; index < call.size(); ++index) call.convert(index, function.parameters[index]);
   call.evaluation = Evaluation::with_nulls;
-  return call.returns(function.result, [compute = function.compute, values = std::vector<ValueView>(call.size())](Frame& frame) mutable {
-    for (std::size_t index = 0; index < values.size(); ++index) values[index] = frame.view(index);
-    return compute(values);
-  });
+  return call.returns(function.result,
+                      [compute = function.compute, values = std::vector<ValueView>(call.size())](Frame& frame) mutable {
+                        for (std::size_t index = 0; index < values.size(); ++index) values[index] = frame.view(index);
+                        return compute(values);
+                      });
 }
 
 }  // namespace flow::sql

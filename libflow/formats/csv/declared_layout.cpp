@@ -1,0 +1,40 @@
+#include "libflow/formats/csv/declared_layout.hpp"
+
+#include "libflow/formats/csv/row_matcher.hpp"
+
+namespace flow::formats {
+
+CsvLayout declared_csv_layout(const FileHead& head, const FileInput& input, const Schema& schema,
+                              const TimeZone& zone) {
+  const Declaration& declared = *input.declared;
+  const RowMatcher matcher(schema, input, zone);
+  const std::size_t width = matcher.columns().size();
+  CsvLayout layout;
+  layout.dialect = {input.separator.value_or(','), head.line_end, declared.quote, declared.escape, declared.comments};
+  layout.most_cells = layout.least_cells = width;
+  CellMap cells = matcher.by_position();
+
+  // A header leaves no doubt about the separator either.
+  const std::string separators = input.separator ? std::string(1, *input.separator) : ",;\t|";
+  for (const char separator : input.header == false ? "" : separators) {
+    CsvDialect dialect = layout.dialect;
+    dialect.separator = separator;
+    const std::vector<SampleRow> rows = sample_rows(head.bytes, head.is_whole_file, dialect);
+    const Naming naming = rows.empty() ? Naming() : matcher.as_header(rows.front());
+    if (naming.named < width || !naming.tie.empty()) continue;
+    cells = naming.cells;
+    layout.dialect = dialect;
+    layout.preamble = rows.front().end;
+    layout.most_cells = rows.front().cells.size();
+    layout.least_cells = rows.front().filled_width();
+    layout.padded = rows.front().padded;
+    break;
+  }
+  if (declared.allows_short_rows) layout.least_cells = 0;
+  for (std::size_t index = 0; index < width; ++index) {
+    layout.columns.push_back({matcher.columns()[index], *cells[index], matcher.columns()[index].path});
+  }
+  return layout;
+}
+
+}  // namespace flow::formats
