@@ -46,6 +46,8 @@ class Job {
   const std::string& name() const { return name_; }
   const std::vector<std::string>& arguments() const { return arguments_; }
   const Plan& plan() const { return *plan_; }
+  /// For a library that adds nodes of its own.
+  const std::shared_ptr<Plan>& shared_plan() { return plan_; }
 
  private:
   template <class Time, class From>
