@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "libflow/plan/plan.hpp"
+#include "libflow/sql/expressions/aggregator.hpp"
+#include "libflow/sql/operators/window_host.hpp"
+
+namespace flow::sql {
+
+struct GroupAggregation {
+  std::vector<AggregateCall> calls;
+  bool input_updates = false;
+  /// One row for each group at the end of the input, in place of an update for each change.
+  bool final_only = false;
+};
+
+/// Gives the key's columns, and the aggregates.
+OperatorFactory group_aggregation(KeyedSetup keyed, GroupAggregation aggregation);
+
+/// Gives the key's columns, the window's three, and the aggregates.
+OperatorFactory window_aggregation(KeyedSetup keyed, Windows windows, std::vector<AggregateCall> calls);
+/// Routes a connection to that operator, and sums up rows on the way where no result can change by it.
+void route_to_window_aggregation(Connection& connection, const Inlet& inlet, const Windows& windows,
+                                 const std::vector<AggregateCall>& calls);
+
+}  // namespace flow::sql

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "libflow/sql/expressions/evaluator.hpp"
+#include "libflow/sql/operators/joins.hpp"
+
+namespace flow::sql {
+
+/// What all joins have in common: tests pairs of encoded rows, and writes the result's rows.
+class Joiner {
+ public:
+  /// The left row and the right one.
+  using Pair = std::array<Text, 2>;
+
+  /// What a result row has besides its values.
+  struct Stamp {
+    Timestamp time = Timestamp::min();
+    Origin origin = {};
+    Change change = Change::insert;
+  };
+
+  Joiner(const JoinShape& shape, const OperatorContext& context);
+
+  /// Whether it matters if a row of that side has a partner.
+  bool tracks(std::size_t side) const { return gives_single_rows(kind_, side); }
+
+  void clear() { candidates_.clear(); }
+  void propose(std::size_t side, Text row, Text partner) {
+    candidates_.push_back(side == left_side ? Pair{row, partner} : Pair{partner, row});
+  }
+  /// The candidates since `clear` that meet the condition, by their number.
+  Rows test();
+
+  void emit_pair(std::uint32_t candidate, RowBatch& out, const Stamp& stamp) const;
+  /// Emits what the row gives by itself, if anything.
+  void emit_single(std::size_t side, Text row, bool has_partner, RowBatch& out, const Stamp& stamp) const;
+
+ private:
+  static void append(const Pair& pair, RowBatch& out) { decode_row(pair[1], out, decode_row(pair[0], out)); }
+
+  JoinKind kind_;
+  std::vector<Type> types_;
+  /// A row of NULLs for each side.
+  std::array<std::string, 2> nulls_;
+  std::optional<Evaluator> condition_;
+  std::vector<Pair> candidates_;
+  RowBatch scratch_;
+  RowRange range_;
+};
+
+}  // namespace flow::sql

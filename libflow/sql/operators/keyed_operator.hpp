@@ -1,0 +1,133 @@
+#pragma once
+
+#include <string>
+
+#include "libflow/operators/timed_operator.hpp"
+#include "libflow/sql/operators/keyed_setup.hpp"
+
+namespace flow::sql {
+
+/// Runs a relational operator's `Logic` on the engine's keyed state and timers. Port 1 takes the late rows.
+///
+///     State                                  one key's, serializable
+///     void prepare(RowView&)                 for each batch that has rows
+///     bool take(State&, const Turn&, row)    returns false if the row is late
+///     bool is_empty(const State&)
+///
+/// With timers, it also has:
+///
+///     Deadline due(const State&)             the watermark at which the key has work
+///     void fire(State&, const Turn&)         may stop when the output is full, and leave the rest due
+template <class Logic>
+class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::string> {
+  using Base = TimedOperator<KeyedOperator, std::string>;
+  using State = typename Logic::State;
+  friend Base;
+  using Base::clocks_;
+
+ public:
+  template <class Settings>
+  KeyedOperator(const OperatorSetup& setup, const KeyedSetup& keyed, const Settings& settings)
+      : Base(setup, Lateness{keyed.lag, true}),
+        keyed_(keyed),
+        view_(keyed.inlets),
+        logic_(settings, setup.context),
+        cells_(0, this->own_hasher()) {}
+
+  Progress process(Input& input) override {
+    const auto prepare = [this] {
+      if (!view_.rows().empty()) logic_.prepare(view_);
+    };
+    return view_.process(input, prepare, [this](Input& records) {
+      shape_output();
+      return this->template take<RowRef>(records, [this](Record<RowRef>& record) { take_row(record); });
+    });
+  }
+
+  Progress finish() override {
+    if (keyed_.has_row_for_no_input && !std::exchange(has_had_key_, true)) settle(cells_.try_emplace("").first, true);
+    // Expiry by the clock would only erase what goes anyway.
+    return has_timers ? Base::finish() : Progress::done;
+  }
+
+  StateShape state_shape() const override { return keyed_shape<std::string, State, Timestamp>(keyed_.meaning); }
+
+  void save(const CheckpointOrder&, Snapshot& snapshot) override {
+    for (const auto& [key, cell] : cells_) snapshot.add(key, cell.state, cell.last_used);
+  }
+
+  void restore(std::span<const TaskState> states) override {
+    has_had_key_ = std::ranges::any_of(states, [](const TaskState& state) { return state.drained; });
+  }
+
+  void restore_entry(Deserializer& entries) override {
+    const Entry entry = cells_.try_emplace(entries.read<std::string>()).first;
+    entries.read_into(entry->second.state);
+    entries.read_into(entry->second.last_used);
+    has_had_key_ = true;
+    settle(entry);
+  }
+
+ private:
+  struct Cell {
+    State state = {};
+    /// By the wall clock.
+    Timestamp last_used = {};
+    Timers timers = {};
+  };
+  using Cells = KeyMap<std::string, Cell>;
+  using Entry = typename Cells::iterator;
+
+  static constexpr bool has_timers = requires { &Logic::due; };
+
+  void take_row(Record<RowRef>& record) {
+    const Entry entry = find_or_add(cells_, record.value.key, [] { return Cell(); });
+    entry->second.last_used = clocks_.now;
+    has_had_key_ = true;
+    if (!logic_.take(entry->second.state, turn_of(entry), std::as_const(record))) [[unlikely]] {
+      ++this->counters_.late;
+      view_.set_aside(record, this->outputs_[1]);
+    }
+    settle(entry);
+  }
+
+  void on_due(Entry entry, Cell& cell, Timer timer) {
+    if constexpr (has_timers) {
+      if (timer.domain == keyed_.clock) {
+        shape_output();
+        if (logic_.due(cell.state) <= reached()) logic_.fire(cell.state, turn_of(entry));
+        return settle(entry);
+      }
+      // Rows that wait for the watermark would be lost.
+      if (logic_.due(cell.state)) return;
+    }
+    const bool expired = clocks_.closing || cell.last_used + *keyed_.ttl <= clocks_.now;
+    expired ? void(cells_.erase(entry)) : settle(entry);
+  }
+
+  /// Books the key's next turn, or drops the key.
+  void settle(Entry entry, bool even_if_empty = false) {
+    Cell& cell = entry->second;
+    if (!even_if_empty && logic_.is_empty(cell.state)) return void(cells_.erase(entry));
+    const auto key = [&] { return entry->first; };
+    if constexpr (has_timers) this->book(cell.timers, keyed_.clock, logic_.due(cell.state), key);
+    if (keyed_.ttl) this->book(cell.timers, TimeDomain::processing, cell.last_used + *keyed_.ttl, key);
+  }
+
+  void shape_output() { rows_of(this->outputs_[0]).shape(keyed_.output); }
+  Turn turn_of(Entry entry) { return {entry->first, view_, rows_of(this->outputs_[0]), reached(), clocks_.now}; }
+  Timestamp reached() const {
+    return keyed_.clock == TimeDomain::event || clocks_.closing ? clocks_.watermark : clocks_.now;
+  }
+
+  Cells& table() { return cells_; }
+  void prefetch(const RowRef& row) { prefetch_entry(cells_, row.key); }
+
+  KeyedSetup keyed_;
+  RowView view_;
+  Logic logic_;
+  Cells cells_;
+  bool has_had_key_ = false;
+};
+
+}  // namespace flow::sql

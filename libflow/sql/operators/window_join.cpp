@@ -1,0 +1,104 @@
+#include "libflow/sql/operators/joiner.hpp"
+#include "libflow/sql/operators/row_router.hpp"
+#include "libflow/windows/hash_join.hpp"
+#include "libflow/windows/slice_window_operator.hpp"
+
+namespace flow::sql {
+namespace {
+
+using GroupOfRow = GroupOfKey<KeyOfRow>;
+
+/// As the engine's own window join, it only appends rows to their key group, and pairs them when the window closes.
+class WindowJoin final : public WindowHost {
+ public:
+  /// For each side, keys and rows in turn. The key is NULL where it can match nothing.
+  using Sides = std::array<std::string, 2>;
+
+  WindowJoin(const OperatorSetup& setup, const KeyedSetup& keyed, const Windows& windows, const JoinShape& shape)
+      : WindowHost(setup, keyed, windows), joiner_(shape, context_), hash_join_({}) {
+    using Self = Callback<WindowJoin, Sides>;
+    run_on<SliceWindowOperator<RowRef, Nothing, GroupOfRow, Self, Self>>(windows.grid_or_ends(), Lateness(),
+                                                                         GroupOfRow(), Self{this}, Self{this});
+  }
+
+  void add(Sides& sides, const RowRef& row) {
+    std::string& rows = sides[view_.side()];
+    view_.can_match(row.row) ? encode(row.key, rows) : encode_null(rows);
+    encode(view_.kept(row.row), rows);
+  }
+
+  static void merge(Sides& sides, const Sides& later) {
+    for (const std::size_t side : {left_side, right_side}) sides[side] += later[side];
+  }
+
+  Progress emit(KeyGroup, const Window& window, const Sides& sides) {
+    const Joiner::Stamp stamp{time_.instant(window.last())};
+    if (!std::exchange(in_group_, true)) unpack(sides, stamp);
+    if (emit_some_pairs(stamp) != Progress::done) return Progress::more;
+    for (const std::size_t side : {left_side, right_side}) {
+      if (!joiner_.tracks(side)) continue;
+      for (const Row& row : rows_[side]) joiner_.emit_single(side, row.kept, row.has_partner, out(), stamp);
+    }
+    in_group_ = false;
+    return Progress::done;
+  }
+
+ private:
+  struct Row {
+    Text key;
+    Text kept;
+    mutable bool has_partner = false;
+  };
+
+  struct KeyOfSide {
+    Text Row::* left = &Row::key;
+    Text Row::* right = &Row::key;
+  };
+
+  void unpack(const Sides& sides, const Joiner::Stamp& stamp) {
+    for (const std::size_t side : {left_side, right_side}) {
+      rows_[side].clear();
+      for (RowReader reader(sides[side]); !reader.at_end();) {
+        const std::optional<Text> key = reader.read<Text>();
+        const Text kept = *reader.read<Text>();
+        key ? rows_[side].push_back({*key, kept}) : joiner_.emit_single(side, kept, false, out(), stamp);
+      }
+    }
+  }
+
+  Progress emit_some_pairs(const Joiner::Stamp& stamp) {
+    joiner_.clear();
+    pairs_.clear();
+    const Progress progress =
+        hash_join_.for_each_pair<Row, Row>(rows_[left_side], rows_[right_side], [&](const Row& left, const Row& right) {
+          joiner_.propose(left_side, left.kept, right.kept);
+          pairs_.emplace_back(&left, &right);
+        });
+    for (const std::uint32_t match : joiner_.test()) {
+      pairs_[match].first->has_partner = pairs_[match].second->has_partner = true;
+      joiner_.emit_pair(match, out(), stamp);
+    }
+    return progress;
+  }
+
+  Joiner joiner_;
+  HashJoin<Text, KeyOfSide> hash_join_;
+  /// Whether `rows_` shows a group that is partly joined.
+  bool in_group_ = false;
+  std::array<std::vector<Row>, 2> rows_;
+  std::vector<std::pair<const Row*, const Row*>> pairs_;
+};
+
+}  // namespace
+
+OperatorFactory window_join(KeyedSetup keyed, Windows windows, JoinShape shape) {
+  return operator_factory<WindowJoin>(std::move(keyed), std::move(windows), std::move(shape));
+}
+
+PartitionerFactory to_window_join(Inlet inlet) {
+  return [inlet = std::move(inlet)](std::uint32_t sender, const Options& options) {
+    return std::make_unique<RowRouter>(inlet, by_key<RowRef>(GroupOfRow())(sender, options));
+  };
+}
+
+}  // namespace flow::sql
