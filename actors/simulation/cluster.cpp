@@ -42,6 +42,9 @@ Cluster::Cluster(const Setup& setup, Dice& dice, FileSystem& real_files, Hooks h
       hooks_(std::move(hooks)),
       scheduler_(dice, setup.costs,
                  {.on_wire = std::bind_front(&Cluster::pass_over_wire, this), .on_arrival = hooks_.on_message}) {
+  for (const flow::Node& node : setup.programs.front()->nodes) {
+    if (node.committed_rows && node.sink->folder) disk_.add_output(*node.sink->folder);
+  }
   const auto network = std::make_shared<SimulatedNetwork>(scheduler_);
   for (NodeId node = 0; node <= user_node(); ++node) {
     auto files = std::make_unique<Mount>(disk_, real_files, node, std::bind_front(&Cluster::disk_works, this, node));
@@ -73,6 +76,7 @@ bool Cluster::suffer(const Incident& incident) {
     case Mishap::worker_crash: return crash_worker(node);
     case Mishap::power_cut: return cut_power(lasts);
     case Mishap::stalled_subtask: return stall_a_subtask(node, lasts);
+    case Mishap::savepoint: return hooks_.on_savepoint(lasts);
     case Mishap::partition: scheduler_.partition(node, peer, lasts); break;
     case Mishap::delay: scheduler_.slow_down(node, peer, lasts); break;
     case Mishap::broken_connection: scheduler_.break_connection(node, peer); break;
