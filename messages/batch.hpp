@@ -69,6 +69,7 @@ class Batch {
   const Batch* partials() const { return partials_.get(); }
   bool has_partials() const { return combined_ > 0 || (partials_ && partials_->size() > 0); }
   BatchPtr take_partials() { return std::move(partials_); }
+  void give_partials(BatchPtr partials) { partials_ = std::move(partials); }
   /// Counts the records that partials stand for, here or on the sender's other channels.
   void count_combined(std::uint64_t records) { combined_ += records; }
   std::uint64_t combined() const { return combined_; }

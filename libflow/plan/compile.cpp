@@ -112,7 +112,7 @@ std::uint32_t parallelism_of(const Node& node, const Program& program) {
 }
 
 JobVertex vertex_for(const Node& node, const Program& program) {
-  JobVertex vertex{.name = *node.name, .parallelism = parallelism_of(node, program)};
+  JobVertex vertex{.name = *node.name, .parallelism = parallelism_of(node, program), .blocking = node.blocking};
   if (node.source) {
     vertex.kind = VertexKind::source;
     vertex.blocking = node.source->traits().blocking;

@@ -78,6 +78,8 @@ struct Node {
   RowReader committed_rows = {};
   /// One subtask must see all records.
   bool single = false;
+  /// Its calls may block. Sources and sinks say so in their traits.
+  bool blocking = false;
   std::optional<std::string> name = {};
   std::optional<std::uint32_t> parallelism = {};
 };

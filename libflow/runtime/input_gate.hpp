@@ -32,6 +32,8 @@ class InputGate {
   Item take();
   /// Whether any records are waiting, even behind a barrier.
   bool has_records() const;
+  /// A vertex's edges are numbered in a row, in the order of its node's inputs.
+  std::uint32_t connection_of(const ChannelId& channel) const { return channel.edge - channels_.front().edge; }
 
   /// Every channel has been heard from.
   bool open() const { return open_; }

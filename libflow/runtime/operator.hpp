@@ -29,6 +29,8 @@ struct Input {
   std::uint32_t next_mark = 0;
   /// Where this call must stop, so that slow user code does not keep the subtask from its mail.
   std::uint32_t limit = 0;
+  /// Which of the node's inputs it has come by.
+  std::uint32_t connection = 0;
 };
 
 /// What the task lends to its operator.

@@ -172,7 +172,7 @@ void Task::take_input() {
   InputGate::Item item = input_.take();
   if (auto* records = std::get_if<Records>(&item)) {
     counters_.records_in += records->batch->combined();
-    const Input input{*records->batch};
+    const Input input{.batch = *records->batch, .connection = input_.connection_of(records->channel)};
     batch_.emplace(BatchInWork{std::move(*records), input});
   } else if (const auto* watermark = std::get_if<Timestamp>(&item)) {
     watermark_ = *watermark;

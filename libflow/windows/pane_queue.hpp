@@ -53,7 +53,7 @@ class PaneQueue {
   Accumulator total(const Aggregate& aggregate) {
     if (suffix_totals_.empty()) {
       panes_.erase(panes_.begin(), panes_.begin() + std::exchange(head_, 0));
-      if (holds_collection<Accumulator>() || panes_.size() <= few_panes) return merge_all(aggregate);
+      if (panes_.size() <= few_panes || holds_collections(aggregate)) return merge_all(aggregate);
       rebuild_stack(aggregate);
     }
     Accumulator total = suffix_totals_.back();
@@ -68,6 +68,15 @@ class PaneQueue {
   };
 
   static constexpr std::size_t few_panes = 4;
+
+  /// An aggregate may know better than its accumulator's type.
+  bool holds_collections([[maybe_unused]] const auto& aggregate) const {
+    if constexpr (requires { aggregate.holds_collection(panes_.front().accumulator); }) {
+      return std::ranges::any_of(panes_, [&](const Pane& pane) { return aggregate.holds_collection(pane.accumulator); });
+    } else {
+      return holds_collection<Accumulator>();
+    }
+  }
 
   template <class Aggregate>
   static void merge_into(std::optional<Accumulator>& total, const Accumulator& more, const Aggregate& aggregate) {

@@ -25,7 +25,7 @@ void RowRouter::hand_over(Batch& share, Batch& target) {
   for (const Record<RowRef>& record : typed<RowRef>(share).records()) chosen_.push_back(record.value.row);
   if (!chosen_.empty()) rows_of(target).append(view_.batch(), chosen_);
   // A target with partials is sent at once, so it has none yet.
-  if (const BatchPtr partials = share.take_partials()) target.partials(make_partials_).swap(*partials);
+  if (share.partials() != nullptr) target.give_partials(share.take_partials());
   target.count_combined(share.combined());
   share.clear();
 }

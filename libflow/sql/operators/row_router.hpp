@@ -10,8 +10,8 @@ namespace flow::sql {
 /// Shares out columnar batches with one of the engine's partitioners of `RowRef`s.
 class RowRouter : public Partitioner {
  public:
-  RowRouter(Inlet inlet, std::unique_ptr<Partitioner> inner, BatchPtr (*make_partials)(BatchLayout) = nullptr)
-      : view_({std::move(inlet)}), inner_(std::move(inner)), make_partials_(make_partials) {}
+  RowRouter(Inlet inlet, std::unique_ptr<Partitioner> inner)
+      : view_({std::move(inlet)}), inner_(std::move(inner)) {}
 
   void scatter(Batch& batch, std::span<const BatchPtr> targets) final;
   void release(std::span<const BatchPtr> targets) final;
@@ -26,7 +26,6 @@ class RowRouter : public Partitioner {
 
   RowView view_;
   std::unique_ptr<Partitioner> inner_;
-  BatchPtr (*make_partials_)(BatchLayout);
   /// What the inner partitioner has given to each target.
   std::vector<BatchPtr> shares_;
   Positions chosen_;

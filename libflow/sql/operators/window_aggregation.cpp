@@ -70,15 +70,12 @@ class WindowAggregation final : public WindowHost {
   Aggregator aggregator_;
 };
 
-constexpr auto make_partials = make_batch<Partial<std::string, Totals>>;
-
 class CombiningRouter final : public RowRouter {
  public:
   CombiningRouter(Inlet inlet, std::shared_ptr<const WindowGrid> grid, std::unique_ptr<Aggregator> aggregator)
       : RowRouter(std::move(inlet),
                   std::make_unique<SliceCombiner<RowRef, KeyOfRow, Totaling>>(std::move(grid), KeyOfRow(),
-                                                                              Totaling{aggregator.get()}),
-                  make_partials),
+                                                                              Totaling{aggregator.get()})),
         aggregator_(std::move(aggregator)) {}
 
  private:
@@ -103,7 +100,7 @@ void route_to_window_aggregation(Connection& connection, const Inlet& inlet, con
                                  const std::vector<AggregateCall>& calls) {
   if (!windows.grid || windows.in_processing_time || !std::ranges::all_of(calls, can_combine)) return;
   connection.routing = Routing::combined;
-  connection.make_partials = make_partials;
+  connection.make_partials = make_batch<Partial<std::string, Totals>>;
   connection.make_partitioner = [inlet, windows, calls, plain = connection.make_partitioner](
                                     std::uint32_t sender, const Options& options) -> std::unique_ptr<Partitioner> {
     if (WindowTime(windows.time, options.time_zone).shifts()) return plain(sender, options);
