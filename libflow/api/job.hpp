@@ -47,6 +47,9 @@ class Job {
   const std::vector<std::string>& arguments() const { return arguments_; }
   const Plan& plan() const { return *plan_; }
 
+  /// The node that reads a source of any kind of batch.
+  static Node source_node(std::shared_ptr<const AnySource> source, std::optional<TimeAssignment> time, Port records);
+
  private:
   template <class Time, class From>
   auto add_source(From source, std::optional<TimeAssignment> time) {
@@ -57,8 +60,6 @@ class Job {
         source_node(std::make_shared<const From>(std::move(source)), std::move(time), {.make_batch = make_batch<T>});
     return SourceStream<T, Time>(Stream<T, Time>(StreamHandle(plan_, std::move(node), round_robin<T>())));
   }
-
-  static Node source_node(std::shared_ptr<const AnySource> source, std::optional<TimeAssignment> time, Port records);
 
   std::string name_;
   std::vector<std::string> arguments_;

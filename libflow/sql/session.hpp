@@ -7,23 +7,12 @@
 #include <vector>
 
 #include "libflow/options.hpp"
-#include "libflow/plan/plan.hpp"
-#include "libflow/sql/data/type.hpp"
+#include "libflow/sql/row_stream.hpp"
 #include "libflow/sql/syntax/parser.hpp"
 
 namespace flow::sql {
 
 class UserFunctions;
-
-/// Outputs of a plan's nodes that together carry one stream of `RowBatch`es.
-struct RowStream {
-  std::vector<Connection> connections;
-  Fields fields;
-  /// The column, a timestamp of precision 3 at most, that the stream's watermarks are about.
-  std::optional<std::uint32_t> event_time = {};
-  /// Whether rows may be other than inserts.
-  bool updating = false;
-};
 
 /// A checked SELECT, INSERT or statement set. It can be added to any number of plans, and is the same in each.
 class Query {

@@ -72,7 +72,8 @@ class PaneQueue {
   /// An aggregate may know better than its accumulator's type.
   bool holds_collections([[maybe_unused]] const auto& aggregate) const {
     if constexpr (requires { aggregate.holds_collection(panes_.front().accumulator); }) {
-      return std::ranges::any_of(panes_, [&](const Pane& pane) { return aggregate.holds_collection(pane.accumulator); });
+      return std::ranges::any_of(panes_,
+                                 [&](const Pane& pane) { return aggregate.holds_collection(pane.accumulator); });
     } else {
       return holds_collection<Accumulator>();
     }

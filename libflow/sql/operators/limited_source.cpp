@@ -26,7 +26,8 @@ class LimitedReader final : public AnySplitReader {
 
 class LimitedSource final : public AnySource {
  public:
-  LimitedSource(std::shared_ptr<const AnySource> source, std::uint64_t rows) : source_(std::move(source)), rows_(rows) {}
+  LimitedSource(std::shared_ptr<const AnySource> source, std::uint64_t rows)
+      : source_(std::move(source)), rows_(rows) {}
 
   SourceTraits traits() const override { return source_->traits(); }
   std::vector<Bytes> list_splits(const OperatorContext& context) const override {

@@ -9,7 +9,11 @@ namespace {
 class LookupJoin final : public Operator {
  public:
   LookupJoin(const OperatorSetup& setup, const KeyedSetup& keyed, const JoinShape& shape, LookupTable table)
-      : Operator(setup), output_(keyed.output), view_(keyed.inlets), joiner_(shape, context_), table_(std::move(table)) {}
+      : Operator(setup),
+        output_(keyed.output),
+        view_(keyed.inlets),
+        joiner_(shape, context_),
+        table_(std::move(table)) {}
 
   Progress process(Input& input) override {
     if (!std::exchange(loaded_, true)) load();

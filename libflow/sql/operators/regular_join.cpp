@@ -99,7 +99,8 @@ class RegularJoin {
 
  private:
   /// Returns the number of the row's partners.
-  std::int64_t meet(std::span<JoinedRow> others, std::size_t side, Text row, RowBatch& out, const Joiner::Stamp& stamp) {
+  std::int64_t meet(std::span<JoinedRow> others, std::size_t side, Text row, RowBatch& out,
+                    const Joiner::Stamp& stamp) {
     joiner_.clear();
     for (const JoinedRow& other : others) joiner_.propose(side, row, other.row);
     const Rows matches = joiner_.test();

@@ -10,8 +10,7 @@ namespace flow::sql {
 /// Shares out columnar batches with one of the engine's partitioners of `RowRef`s.
 class RowRouter : public Partitioner {
  public:
-  RowRouter(Inlet inlet, std::unique_ptr<Partitioner> inner)
-      : view_({std::move(inlet)}), inner_(std::move(inner)) {}
+  RowRouter(Inlet inlet, std::unique_ptr<Partitioner> inner) : view_({std::move(inlet)}), inner_(std::move(inner)) {}
 
   void scatter(Batch& batch, std::span<const BatchPtr> targets) final;
   void release(std::span<const BatchPtr> targets) final;

@@ -109,7 +109,8 @@ class TemporalJoin {
     if (key.has_dropped_some && record.time < key.versions.begin()->first) return false;
     const Text row = turn.input.kept(record.value.row);
     if (turn.input.side() == left_side) {
-      record.time <= turn.watermark ? join(key, record.time, row, turn.out) : void(key.waiting.emplace(record.time, row));
+      record.time <= turn.watermark ? join(key, record.time, row, turn.out)
+                                    : void(key.waiting.emplace(record.time, row));
       return true;
     }
     const Change change = turn.input.batch().change(record.value.row);
@@ -131,7 +132,9 @@ class TemporalJoin {
   }
 
  private:
-  static Deadline first_waiting(const Versions& key) { return key.waiting.empty() ? never : key.waiting.begin()->first; }
+  static Deadline first_waiting(const Versions& key) {
+    return key.waiting.empty() ? never : key.waiting.begin()->first;
+  }
   static Deadline first_outdated(const Versions& key) {
     return key.versions.size() < 2 ? never : std::next(key.versions.begin())->first;
   }
@@ -141,7 +144,8 @@ class TemporalJoin {
     if (auto version = key.versions.upper_bound(time); version != key.versions.begin() && (--version)->second) {
       joiner_.propose(left_side, row, *version->second);
     }
-    joiner_.test().empty() ? joiner_.emit_single(left_side, row, false, out, {time}) : joiner_.emit_pair(0, out, {time});
+    joiner_.test().empty() ? joiner_.emit_single(left_side, row, false, out, {time})
+                           : joiner_.emit_pair(0, out, {time});
   }
 
   Joiner joiner_;

@@ -26,8 +26,8 @@ struct Totaling {
 
   static bool holds_collection(const Totals& totals) {
     constexpr std::size_t short_text = 64;
-    return std::ranges::any_of(totals.extras,
-                               [](const Extra& extra) { return !extra.tally.empty() || extra.text.size() > short_text; });
+    return std::ranges::any_of(
+        totals.extras, [](const Extra& extra) { return !extra.tally.empty() || extra.text.size() > short_text; });
   }
 };
 
@@ -73,9 +73,8 @@ class WindowAggregation final : public WindowHost {
 class CombiningRouter final : public RowRouter {
  public:
   CombiningRouter(Inlet inlet, std::shared_ptr<const WindowGrid> grid, std::unique_ptr<Aggregator> aggregator)
-      : RowRouter(std::move(inlet),
-                  std::make_unique<SliceCombiner<RowRef, KeyOfRow, Totaling>>(std::move(grid), KeyOfRow(),
-                                                                              Totaling{aggregator.get()})),
+      : RowRouter(std::move(inlet), std::make_unique<SliceCombiner<RowRef, KeyOfRow, Totaling>>(
+                                        std::move(grid), KeyOfRow(), Totaling{aggregator.get()})),
         aggregator_(std::move(aggregator)) {}
 
  private:

@@ -27,6 +27,9 @@ struct Windows {
   std::shared_ptr<const WindowGrid> grid_or_ends() const;
 };
 
+/// `zoned` says that they were made from a TIMESTAMP_LTZ.
+inline Windows ends_of_windows(bool zoned) { return {.time = zoned ? Type::timestamp_ltz() : Type::timestamp()}; }
+
 /// The base of SQL's window operators. It runs one of the engine's on a view of each batch, in local time, and that
 /// calls back to sum up rows and to emit results. Port 1 takes the late rows.
 class WindowHost : public Operator {
