@@ -43,7 +43,7 @@ class Session::State {
   Outcome execute(const Statement& statement) {
     text_ = statement.text;
     Outcome outcome = std::visit([this](const auto& what) { return this->run(what); }, statement.what);
-    if (outcome.index() == 0 || std::holds_alternative<syntax::CreateTable>(statement.what)) history_.push_back(text_);
+    if (outcome.index() == 0) history_.push_back(text_);
     return outcome;
   }
 
@@ -90,7 +90,8 @@ class Session::State {
     const RelationPtr rows = bind_query(*create.as_query, {catalog}, Ordering::kept);
     const TablePtr table = bind_table(create, catalog, rows->fields);
     Query fill = checked({settings_, nullptr, {{create.name.place, table, rows}}});
-    catalog.add(create.name, {table, nullptr, text_});
+    catalog.add(create.name, {table, nullptr, declaration_of(table->definition)});
+    history_.push_back(catalog.find(create.name).text);
     return fill;
   }
 

@@ -44,7 +44,27 @@ Listing list_columns(const Catalog::Entry& entry) {
   return listing;
 }
 
+std::string in_quotes(std::string_view text, char quote) {
+  std::string quoted(1, quote);
+  for (const char c : text) quoted.append(c == quote ? 2 : 1, c);
+  return quoted + quote;
+}
+
 }  // namespace
+
+std::string declaration_of(const TableDefinition& table) {
+  const auto listed = [](const auto& items, const auto& spell) {
+    std::string text;
+    for (const auto& item : items) text += (text.empty() ? "" : ", ") + spell(item);
+    return text;
+  };
+  const auto name = [](const std::string& text) { return in_quotes(text, '`'); };
+  const auto column = [&](const TableColumn& one) { return name(one.name) + " " + to_string(one.type); };
+  const auto option = [](const auto& one) { return in_quotes(one.first, '\'') + " = " + in_quotes(one.second, '\''); };
+  const std::string keys = listed(table.partitioned_by, name);
+  return fmt::format("CREATE TABLE {} ({}){} WITH ({})", name(table.name), listed(table.columns, column),
+                     keys.empty() ? "" : " PARTITIONED BY (" + keys + ")", listed(table.options, option));
+}
 
 Listing list(const syntax::Show& show, const Catalog& catalog) {
   const std::string& what = show.what;

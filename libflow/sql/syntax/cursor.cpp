@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "libflow/formats/values/ascii.hpp"
-
 namespace flow::sql::syntax {
 namespace {
 
@@ -53,8 +51,8 @@ const Token& Cursor::take() {
 }
 
 std::string Cursor::text_since(const Place& start) const {
-  return std::string(
-      formats::trimmed(std::string_view(script_->text).substr(start.offset, peek().offset - start.offset)));
+  const std::size_t end = next_ == 0 ? 0 : tokens_[next_ - 1].end;
+  return script_->text.substr(start.offset, std::max(end, start.offset) - start.offset);
 }
 
 std::size_t Cursor::match(std::string_view phrase, std::size_t ahead) const {

@@ -39,7 +39,7 @@ class Cursor {
   const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(next_ + ahead, tokens_.size() - 1)]; }
   const Token& take();
   Place place() const { return {script_, peek().offset}; }
-  /// The script from there to the next token.
+  /// The script from there to the end of the last token that was taken.
   std::string text_since(const Place& start) const;
 
   bool at(Token::Kind kind) const { return peek().kind == kind; }

@@ -30,6 +30,7 @@ class Lexer {
     const std::size_t start = at_;
     Token token = closed ? read() : Token{Kind::unclosed, "comment"};
     token.offset = start;
+    token.end = at_;
     return token;
   }
 

@@ -17,6 +17,7 @@ struct Token {
   /// A word in capitals, or a symbol. Empty for other tokens, so that `select` in quotes is no keyword.
   std::string key = {};
   std::size_t offset = 0;
+  std::size_t end = 0;
 };
 
 /// Drops spaces and comments. The last token is an `end`, or an `unclosed` quote or comment.

@@ -1,4 +1,4 @@
-// A libFuzzer target for the parser, the binder and the planner. tests/sql/fuzz builds and runs it.
+// A libFuzzer target for the parser, the binder and the planner. tools/fuzz-sql builds and runs it.
 
 #include <cstddef>
 #include <cstdint>

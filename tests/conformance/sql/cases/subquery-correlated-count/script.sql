@@ -1,0 +1,36 @@
+CREATE TABLE orders (
+  order_id STRING,
+  user_id BIGINT,
+  product STRING,
+  category STRING,
+  quantity INT,
+  price DECIMAL(10, 2),
+  currency STRING,
+  order_time TIMESTAMP(3),
+  WATERMARK FOR order_time AS order_time - INTERVAL '5' SECOND
+) WITH (
+  'connector' = 'filesystem',
+  'path' = '../../data/orders.csv',
+  'format' = 'csv',
+  'csv.null-literal' = ''
+);
+
+CREATE TABLE users (
+  user_id BIGINT,
+  name STRING,
+  email STRING,
+  city STRING,
+  born DATE,
+  verified BOOLEAN,
+  points INT,
+  balance DECIMAL(8, 2),
+  score DOUBLE,
+  joined TIMESTAMP(3)
+) WITH (
+  'connector' = 'filesystem',
+  'path' = '../../data/users.csv',
+  'format' = 'csv',
+  'csv.null-literal' = ''
+);
+
+SELECT user_id, (SELECT COUNT(*) FROM orders AS o WHERE o.user_id = u.user_id) AS n FROM users AS u WHERE user_id < 20;

@@ -1,0 +1,24 @@
+CREATE TABLE orders (
+  order_id STRING,
+  user_id BIGINT,
+  product STRING,
+  category STRING,
+  quantity INT,
+  price DECIMAL(10, 2),
+  currency STRING,
+  order_time TIMESTAMP(3),
+  WATERMARK FOR order_time AS order_time - INTERVAL '5' SECOND
+) WITH (
+  'connector' = 'filesystem',
+  'path' = '../../data/orders.csv',
+  'format' = 'csv',
+  'csv.null-literal' = ''
+);
+
+SELECT window_start, MAX(n) AS most, COUNT(*) AS buyers
+FROM (
+  SELECT window_start, window_end, user_id, COUNT(*) AS n
+  FROM TABLE(CUMULATE(TABLE orders, DESCRIPTOR(order_time), INTERVAL '1' MINUTE, INTERVAL '4' MINUTE))
+  GROUP BY window_start, window_end, user_id
+)
+GROUP BY window_start, window_end;
