@@ -70,21 +70,6 @@ struct Counting : Machine {
   std::optional<Stream<std::string>> rows;
 };
 
-/// Has the disk fail from its `nth` operation on. Returns whether `life` came that far.
-bool dies_at(Machine& machine, int nth, const std::function<void()>& life) {
-  int operations = 0;
-  machine.failing.before = [&](std::string_view, const std::string&) {
-    if (++operations >= nth) throw Error("the process is dead");
-  };
-  try {
-    life();
-  } catch (const Error& error) {
-    CHECK_THAT(error.what(), mentions("the process is dead"));
-  }
-  machine.failing.before = {};
-  return operations >= nth;
-}
-
 /// A run that died while it cleared its checkpoints had finished, so that there is nothing to resume.
 void resume_unless_finished(Counting& counting, std::uint32_t parallelism) {
   if (counting.has_file(".flow", "/_metadata") || !counting.has_each_row_once()) counting.run_to_end(parallelism);
@@ -278,6 +263,23 @@ TEST_CASE("a job without a file sink does not repeat its late records by startin
   machine.options.if_output_exists = IfOutputExists::overwrite;
   machine.boot().finish();
   CHECK(late_records() == 2);
+}
+
+TEST_CASE("an attempt that was given up before it started removes no late records, even if it may overwrite") {
+  Machine machine;
+  machine.options.if_output_exists = IfOutputExists::overwrite;
+  const std::string part = "late/part-0000000000000001-2-0-000000-000000.txt";
+  machine.disk.write(part, "of attempt 2\n");
+  Environment real = real_environment();
+  const OperatorContext stale{.task = {{JobId{1}, 1}, {}, 0},
+                              .name = "late",
+                              .options = machine.options,
+                              .environment = {real.clock, real.random, machine.disk, real.output},
+                              .warn = {},
+                              .wake = {},
+                              .recovery = {.owner = 1}};
+  FileSink<std::string>({.folder = "late", .format = Format::text, .in_state_folder = true}).open(stale)->recover({});
+  CHECK(machine.disk.find(part));
 }
 
 TEST_CASE("going back to a savepoint also replaces what the default late output has gained since") {
