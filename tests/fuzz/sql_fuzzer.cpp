@@ -1,15 +1,12 @@
-// A libFuzzer target for the parser, the binder and the planner. tools/fuzz-sql builds and runs it.
-
 #include <cstddef>
-#include <cstdint>
 #include <string>
 
 #include "libflow/sql/session.hpp"
 
-/// Any script must either be planned or be refused with an `Error`. No job runs, so nothing is read or written.
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string script(data, data + size);
+// Any script must either be planned or be refused with an `Error`. No job runs, so nothing is read or written.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  const std::string script(data, size);
   flow::sql::is_complete(script);
   try {
     flow::sql::Session session;

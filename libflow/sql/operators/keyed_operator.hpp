@@ -36,7 +36,11 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
 
   Progress process(Input& input) override {
     const auto prepare = [this] {
-      if (!view_.rows().empty()) logic_.prepare(view_);
+      if (view_.rows().empty()) return;
+      if (keyed_.waits_for_end && clocks_.watermark == Timestamp::max()) {
+        throw Error("the input has grown since this batch gave its final results\n  Run it again with --fresh.");
+      }
+      logic_.prepare(view_);
     };
     return view_.process(input, prepare, [this](Input& records) {
       shape_output();

@@ -21,6 +21,8 @@ struct KeyedSetup {
   TimeDomain clock = TimeDomain::event;
   /// A key that has had no row for this long, by the wall clock, is forgotten.
   std::optional<Duration> ttl = {};
+  /// Its results are final, so it can take no more rows once its input has ended.
+  bool waits_for_end = false;
   /// If no row comes, the empty key still gets its turn at the end.
   bool has_row_for_no_input = false;
 };

@@ -1,3 +1,4 @@
+#include "libflow/connectors/record_input.hpp"
 #include "libflow/sql/operators/sources.hpp"
 
 namespace flow::sql {
@@ -24,28 +25,21 @@ class LimitedReader final : public AnySplitReader {
   std::uint64_t left_;
 };
 
-class LimitedSource final : public AnySource {
+class LimitedSource final : public WithSplitsOf<AnySource, AnySource> {
  public:
   LimitedSource(std::shared_ptr<const AnySource> source, std::uint64_t rows)
-      : source_(std::move(source)), rows_(rows) {}
+      : WithSplitsOf(std::move(source)), rows_(rows) {}
 
-  SourceTraits traits() const override { return source_->traits(); }
-  std::vector<Bytes> list_splits(const OperatorContext& context) const override {
-    return source_->list_splits(context);
-  }
   std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const override {
-    return std::make_unique<LimitedReader>(source_->open_any(split, context), rows_);
+    return std::make_unique<LimitedReader>(input_->open_any(split, context), rows_);
   }
-  void resume(std::span<Bytes> positions, const OperatorContext& context) const override {
-    source_->resume(positions, context);
-  }
-  void commit(const Bytes& position) const override { source_->commit(position); }
-  std::string describe(const Bytes& split, std::uint64_t offset, const Environment& environment) const override {
-    return source_->describe(split, offset, environment);
+
+  std::shared_ptr<const AnySource> for_subtask(const OperatorContext& context) const override {
+    std::shared_ptr<const AnySource> own = input_->for_subtask(context);
+    return own ? limited(std::move(own), rows_) : nullptr;
   }
 
  private:
-  std::shared_ptr<const AnySource> source_;
   std::uint64_t rows_;
 };
 

@@ -164,6 +164,7 @@ OperatorFactory top_n(KeyedSetup keyed, Ranking ranking) {
 
 OperatorFactory first_row(KeyedSetup keyed) {
   const bool timed = keyed.inlets.front().time.has_value();
+  keyed.lag = tie_lag;
   return operator_factory<KeyedOperator<FirstRow>>(std::move(keyed), timed);
 }
 

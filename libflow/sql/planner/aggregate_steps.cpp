@@ -37,6 +37,7 @@ Assembler::Stream Assembler::build(const Request& request, const Aggregate& aggr
 
   return add_keyed(request, "aggregate", describe(calls, aggregate.keys), {input}, results, [&](KeyedSetup keyed) {
     if (analysis_.batch()) {
+      keyed.waits_for_end = true;
       keyed.has_row_for_no_input = aggregate.keys.empty();
       keyed.meaning += ", at the end";
     } else {

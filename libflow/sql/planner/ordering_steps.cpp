@@ -158,6 +158,7 @@ Assembler::Stream Assembler::build_ordered(const Request& request, const Over& o
   const std::string text = only_sorts ? "Sort" + describe({}, frame.order) : describe(over);
   return add_keyed(request, only_sorts ? "sort" : "over", text, {input}, results, [&](KeyedSetup keyed) {
     keyed.lag = tie_lag;
+    keyed.waits_for_end = window.pace == Pace::end_of_input;
     if (!analysis_.batch()) keyed.ttl = settings_.state_ttl;
     return over_window(std::move(keyed), window);
   });
