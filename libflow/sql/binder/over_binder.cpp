@@ -16,9 +16,10 @@ struct Group {
 };
 
 /// A named window can extend only one that stands before it.
-Frame bind_frame(const syntax::OverClause& clause, std::span<const std::pair<syntax::Name, syntax::OverClause>> named,
-                 const ExpressionBinder& binder, int depth = 0) {
-  Frame frame;
+OverFrame bind_frame(const syntax::OverClause& clause,
+                     std::span<const std::pair<syntax::Name, syntax::OverClause>> named, const ExpressionBinder& binder,
+                     int depth = 0) {
+  OverFrame frame;
   if (clause.base) {
     const auto base = std::ranges::find(named, clause.base->text, [](const auto& window) { return window.first.text; });
     if (base == named.end() || depth > syntax::max_depth) {
@@ -60,7 +61,7 @@ PlaceCall bind_place_call(const syntax::Expression& call, const ExpressionBinder
 }
 
 void add_to_its_group(const syntax::Expression& call, const Selection& selection, std::vector<Group>& groups) {
-  Frame frame = bind_frame(*call.over, selection.select.windows, selection.binder);
+  OverFrame frame = bind_frame(*call.over, selection.select.windows, selection.binder);
   if (call.calls("LEAD")) {
     for (SortKey& key : frame.order) key.order = {!key.order.descending, !key.order.nulls_first};
   }

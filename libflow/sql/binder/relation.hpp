@@ -71,14 +71,14 @@ struct SortKey {
   }
 };
 
-struct Frame {
+struct OverFrame {
   Expressions partition = {};
   std::vector<SortKey> order = {};
   bool by_rows = false;
   /// A constant, or empty if the frame is unbounded.
   std::optional<Expression> preceding = {};
 
-  friend bool operator==(const Frame&, const Frame&) = default;
+  friend bool operator==(const OverFrame&, const OverFrame&) = default;
 };
 
 /// `ROW_NUMBER`, `RANK`, `DENSE_RANK`, `LAG`, or `LEAD`, which is LAG in a frame whose order has been reversed.
@@ -91,7 +91,7 @@ struct PlaceCall {
 
 /// Adds the aggregates, and then the functions.
 struct Over {
-  Frame frame;
+  OverFrame frame;
   std::vector<AggregateCall> aggregates = {};
   std::vector<PlaceCall> functions = {};
 };

@@ -20,12 +20,12 @@ using State = BasicState<Int, Extra>;
 using ConstState = BasicState<const Int, const Extra>;
 
 /// Where that share lies.
-class Place {
+class Slot {
  public:
   /// Hands out places one after the other.
   class Allocator {
    public:
-    Place take(std::size_t words, bool needs_extra) {
+    Slot take(std::size_t words, bool needs_extra) {
       if (needs_extra || words_ + words > Words().size()) return {extras_++, true};
       return {std::exchange(words_, words_ + words), false};
     }
@@ -48,7 +48,7 @@ class Place {
   }
 
  private:
-  Place(std::size_t index, bool is_extra) : index_(index), is_extra_(is_extra) {}
+  Slot(std::size_t index, bool is_extra) : index_(index), is_extra_(is_extra) {}
 
   static inline const Extra untouched{};
   std::size_t index_;
@@ -83,7 +83,7 @@ class Accumulator {
 template <class Rule>
 class AccumulatorOf final : public Accumulator {
  public:
-  AccumulatorOf(Rule rule, Place::Allocator& places)
+  AccumulatorOf(Rule rule, Slot::Allocator& places)
       : rule_(std::move(rule)), place_(places.take(Rule::words, Rule::needs_extra)) {}
 
   void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const override {
@@ -101,7 +101,7 @@ class AccumulatorOf final : public Accumulator {
 
  private:
   Rule rule_;
-  Place place_;
+  Slot place_;
 };
 
 /// What the binder of an aggregate function is given, and what it works out.
@@ -109,7 +109,7 @@ struct AggregateBinding {
   /// The binder leaves the values to sum up as the first argument.
   Call call;
   bool retracts = false;
-  Place::Allocator& places;
+  Slot::Allocator& places;
 
   Type type = {};
   bool order_blind = true;
@@ -123,6 +123,6 @@ struct AggregateBinding {
 };
 
 /// Passes on each value only once.
-std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, Place::Allocator& places);
+std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, Slot::Allocator& places);
 
 }  // namespace flow::sql

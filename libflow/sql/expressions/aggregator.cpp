@@ -9,7 +9,7 @@
 namespace flow::sql {
 namespace {
 
-AggregateBinding bind_aggregate(const AggregateCall& call, bool retracts, Place::Allocator& places) {
+AggregateBinding bind_aggregate(const AggregateCall& call, bool retracts, Slot::Allocator& places) {
   AggregateBinding binding{{call.name, call.arguments}, retracts, places};
   FunctionTable::built_in().choose(binding.call, true).aggregate(binding);
   return binding;
@@ -27,7 +27,7 @@ AggregateCall aggregate_call(Text name, std::vector<Expression> arguments, bool 
   }
   AggregateCall call{in_capitals(name), std::move(arguments), distinct, std::move(filter), {}};
   if (call.name == "APPROX_COUNT_DISTINCT") call = {"COUNT", call.arguments, true, call.filter, {}};
-  Place::Allocator places;
+  Slot::Allocator places;
   call.type = bind_aggregate(call, false, places).type;
   return call;
 }
@@ -40,7 +40,7 @@ std::string to_string(const AggregateCall& call) {
 }
 
 bool is_order_blind(const AggregateCall& call) {
-  Place::Allocator places;
+  Slot::Allocator places;
   return bind_aggregate(call, false, places).order_blind;
 }
 
@@ -70,7 +70,7 @@ struct Aggregator::Parts {
 
 Aggregator::Aggregator(std::span<const AggregateCall> calls, bool retracts, const Surroundings& surroundings)
     : parts_(std::make_unique<Parts>(Parts{{calls.begin(), calls.end()}})) {
-  Place::Allocator places;
+  Slot::Allocator places;
   std::vector<Expression> inputs;
   for (const AggregateCall& each : calls) {
     AggregateBinding binding = bind_aggregate(each, retracts, places);

@@ -6,7 +6,7 @@ namespace {
 
 class Distinct final : public Accumulator {
  public:
-  Distinct(std::unique_ptr<Accumulator> inner, Storage storage, Place place)
+  Distinct(std::unique_ptr<Accumulator> inner, Storage storage, Slot place)
       : inner_(std::move(inner)), place_(place), merged_(storage) {}
 
   void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const override {
@@ -66,7 +66,7 @@ class Distinct final : public Accumulator {
   }
 
   std::unique_ptr<Accumulator> inner_;
-  Place place_;
+  Slot place_;
   mutable KeyHasher hasher_;
   mutable Column merged_;
   mutable std::string encoded_;
@@ -74,7 +74,7 @@ class Distinct final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, Place::Allocator& places) {
+std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, Slot::Allocator& places) {
   return std::make_unique<Distinct>(std::move(inner), storage, places.take(0, true));
 }
 

@@ -21,7 +21,7 @@ std::string describe(const Over& over) {
     const std::string distance = call.arguments.empty() ? "" : fmt::format(" at {}", call.distance);
     calls.push_back(fmt::format("{}({}){}", call.name, to_string(call.arguments), distance));
   }
-  const Frame& frame = over.frame;
+  const OverFrame& frame = over.frame;
   return fmt::format("Over {}{}, {} {} PRECEDING", fmt::join(calls, ", "), describe(frame.partition, frame.order),
                      frame.by_rows ? "ROWS" : "RANGE", frame.preceding ? to_string(*frame.preceding) : "UNBOUNDED");
 }
@@ -33,7 +33,7 @@ std::vector<SortKeys::Key> sort_keys(std::span<const SortKey> order, const Posit
 }
 
 /// What a bounded RANGE counts in.
-Expression measure_of(const Frame& frame, const Place& place) {
+Expression measure_of(const OverFrame& frame, const Place& place) {
   const Type& distance = frame.preceding->type();
   if (!frame.order.empty() && !frame.order.front().order.descending) {
     const Expression& first = frame.order.front().value;
@@ -125,7 +125,7 @@ Assembler::Stream Assembler::build(const Request& request, const Sort& sort) {
 Assembler::Stream Assembler::build_ordered(const Request& request, const Over& over, bool only_sorts) {
   using Pace = OverWindow::Pace;
   const Relation& relation = *request.relation;
-  const Frame& frame = over.frame;
+  const OverFrame& frame = over.frame;
   const std::optional<Expression> time = analysis_.pacing_time(relation, frame.order, only_sorts ? "ORDER BY" : "OVER");
   OverWindow window{.pace = Pace::end_of_input, .by_rows = frame.by_rows};
   if (time) window.pace = analysis_.traits(request.input()).of(*time).is_event_time() ? Pace::watermark : Pace::arrival;
