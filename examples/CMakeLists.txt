@@ -7,3 +7,7 @@ foreach(source IN LISTS sources)
     target_link_libraries(${name} PRIVATE flow::sql)
   endif()
 endforeach()
+
+if(FLOW_WITH_KAFKA)
+  target_link_libraries(order_totals PRIVATE flow::kafka)
+endif()

@@ -57,8 +57,10 @@ BOOST_DESCRIBE_STRUCT(TaskState, (),
 struct OperatorState {
   std::string name;
   std::vector<TaskState> subtasks;
+  /// If so, each subtask's own state is a ledger of splits.
+  bool source = false;
 };
-BOOST_DESCRIBE_STRUCT(OperatorState, (), (name, subtasks))
+BOOST_DESCRIBE_STRUCT(OperatorState, (), (name, subtasks, source))
 
 struct Checkpoint {
   CheckpointId id{};
@@ -79,6 +81,8 @@ struct CheckpointOrder {
   std::string folder = {};
   /// The job ends with it: sources read no further, and sinks leave nothing open.
   bool closing = false;
+  /// It is closing because all input has ended, so nothing will ever be read after it.
+  bool final = false;
 };
 
 /// Where a job starts from, and where it keeps its checkpoints.

@@ -43,8 +43,12 @@ foreach(folder IN ITEMS actors libflow messages)
   endforeach()
 endforeach()
 
+# These jobs run for many seeds, so their code is what takes the time.
+set_source_files_properties(actors/simulation/every_operator_test.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
-list(FILTER scripts EXCLUDE REGEX "^conformance/")
+list(FILTER scripts EXCLUDE REGEX "^(conformance|kafka)/")
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "_test\\.py$" "" name ${script})
   flow_add_test(${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
@@ -53,3 +57,7 @@ flow_add_test(examples/reference_answers
   ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/examples/programs_test.py ReferenceAnswers)
 
 add_subdirectory(conformance)
+add_subdirectory(fuzz)
+if(FLOW_WITH_KAFKA)
+  add_subdirectory(kafka)
+endif()

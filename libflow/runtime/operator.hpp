@@ -29,6 +29,8 @@ struct Input {
   std::uint32_t next_mark = 0;
   /// Where this call must stop, so that slow user code does not keep the subtask from its mail.
   std::uint32_t limit = 0;
+  /// Which of the node's inputs it has come by.
+  std::uint32_t connection = 0;
 };
 
 /// What the task lends to its operator.
@@ -78,7 +80,7 @@ class Operator {
   /// Called before anything else, with the states of all the operator's earlier subtasks, or none. Of a source or a
   /// sink, only the first subtask gets them.
   virtual void restore(std::span<const TaskState> /*states*/) {}
-  /// Reads back one entry that `save` added.
+  /// Reads back one or more of the entries that `save` added.
   virtual void restore_entry(Deserializer& /*entries*/) {}
   /// That checkpoint is complete.
   virtual void commit(CheckpointId /*checkpoint*/) {}

@@ -17,6 +17,10 @@ void require_simulable(const Node& node) {
                     "  Build the job with a function or a replayable source in its place.",
                     *node.name));
   }
+  if (node.source && !node.source->traits().simulable) {
+    throw Error(fmt::format(
+        "\"{}\" cannot be simulated, since it comes from outside the job\n  Read a sample from a file.", *node.name));
+  }
   if (node.source && !node.source->traits().finite) {
     throw Error(fmt::format(
         "\"{}\" cannot be simulated, since it never ends\n  Give the job a finite sample of its input.", *node.name));
