@@ -43,6 +43,8 @@ foreach(folder IN ITEMS actors libflow messages)
   endforeach()
 endforeach()
 
+target_link_libraries(libflow_tests PRIVATE flow::sql)
+
 # These jobs run for many seeds, so their code is what takes the time.
 set_source_files_properties(actors/simulation/every_operator_test.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)

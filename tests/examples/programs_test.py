@@ -142,6 +142,15 @@ class OrderTotals(ProgramTest):
                 self.assertFalse((self.folder / "out").exists())
 
 
+class SqlOrderReport(ProgramTest):
+    def test_sales_are_summed_in_sql_by_a_function_of_the_program(self):
+        (self.folder / "orders.csv").write_text(as_csv([
+            ("product", "cents", "placed"), ("tea-green", 250, "2024-01-01 10:00:00"),
+            ("tea-black", 105, "2024-01-01 10:59:59"), ("cup", 400, "2024-01-01 11:00:00")]))
+        self.assertEqual(sorted(self.run_program("sql_order_report", "orders.csv").stdout.splitlines()),
+                         ["2024-01-01 10:00:00: 3.55 euros for tea", "2024-01-01 11:00:00: 4.00 euros for cup"])
+
+
 class ActorTopology(ProgramTest):
     def test_the_ledger_gets_the_takings_of_each_minute_and_then_hears_of_the_end(self):
         *takings, last = self.run_program("actor_topology").stdout.splitlines()

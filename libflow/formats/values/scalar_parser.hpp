@@ -30,6 +30,12 @@ class ScalarParser {
     }
   }
 
+  /// The same for a `bool`, a floating-point number or a `Decimal`.
+  template <class T>
+  [[nodiscard]] bool parse(std::string_view text, T& value) {
+    return parse_other(text, schema_of<T>(), &value, DecimalMark::point);
+  }
+
   /// Why `parse` last failed: `"12 pcs" is not an integer`.
   const std::string& cause() const { return cause_; }
 

@@ -56,7 +56,7 @@ std::optional<ValueView> FieldReader::convert_present(const RawValue& raw) {
   if (type_.is_number() || type_.is_interval()) return convert_number(raw);
   if (type_.id == TypeId::boolean) {
     bool truth = false;
-    if (scalars_.parse(raw.text, schema_of<bool>(), &truth, formats::DecimalMark::point)) return Int{truth ? 1 : 0};
+    if (scalars_.parse(raw.text, truth)) return Int{truth ? 1 : 0};
     return fail(raw.text, "is not true or false");
   }
   if (type_.id == TypeId::binary) {
@@ -70,19 +70,16 @@ std::optional<ValueView> FieldReader::convert_present(const RawValue& raw) {
 }
 
 std::optional<ValueView> FieldReader::convert_number(const RawValue& raw) {
-  const auto parse = [&]<class T>(T& number) {
-    return scalars_.parse(raw.text, schema_of<T>(), &number, formats::DecimalMark::point);
-  };
   const auto does_not_fit = [&] { return fail(raw.text, "does not fit " + to_string(type_)); };
-  if (float number = 0; type_.id == TypeId::real && parse(number)) return double{number};
-  if (double number = 0; type_.id == TypeId::double_precision && parse(number)) return number;
+  if (float number = 0; type_.id == TypeId::real && scalars_.parse(raw.text, number)) return double{number};
+  if (double number = 0; type_.id == TypeId::double_precision && scalars_.parse(raw.text, number)) return number;
   if (Decimal number; type_.id == TypeId::decimal) {
     const DecimalRange range(type_);
-    const bool is_number = parse(number);
+    const bool is_number = scalars_.parse(raw.text, number);
     if (const auto value = is_number ? range.from(number) : range.parse(raw.text)) return *value;
     if (is_number) return does_not_fit();
   }
-  if (Decimal number; type_.storage() == Storage::integer && parse(number)) {
+  if (Decimal number; type_.storage() == Storage::integer && scalars_.parse(raw.text, number)) {
     const Int128 whole = number.coefficient() / Decimal::power_of_ten(number.scale());
     if (whole > highest_ || whole < -highest_ - 1) return does_not_fit();
     // Flink drops the fraction of a JSON number.

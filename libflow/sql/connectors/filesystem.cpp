@@ -3,13 +3,14 @@
 
 #include <fmt/core.h>
 
-#include "libflow/formats/file_changes.hpp"
-#include "libflow/formats/file_reader.hpp"
+#include "libflow/connectors/file_source.hpp"
+#include "libflow/formats/file_splits.hpp"
 #include "libflow/sql/connectors/connector.hpp"
+#include "libflow/sql/connectors/decoded_rows.hpp"
 #include "libflow/sql/connectors/partitions.hpp"
-#include "libflow/sql/connectors/row_decoder.hpp"
 #include "libflow/sql/connectors/row_sink.hpp"
 #include "libflow/sql/connectors/table_options.hpp"
+#include "libflow/types/layout.hpp"
 
 namespace flow::sql {
 namespace {
@@ -41,89 +42,40 @@ Fields stored_fields(const TableDefinition& table) {
   return fields;
 }
 
-class FileRows final : public AnySource {
- public:
-  FileRows(const TableDefinition& table, const std::vector<std::uint32_t>& wanted)
-      : mapping_(table, stored_fields(table), wanted), null_partition_(null_partition(TableOptions(table))) {
-    mapping_.format.input.path = path_of(TableOptions(table));
-  }
+Value metadata_of(const std::string& path, const std::string& key, FileSystem& files) {
+  if (key == "file.path") return std::filesystem::absolute(path).lexically_normal().string();
+  if (key == "file.name") return std::filesystem::path(path).filename().string();
+  const FileInfo file = files.find(path).value_or(FileInfo());
+  return key == "file.size" ? static_cast<Int>(file.size) : file.modified / nanos_per_milli;
+}
 
-  SourceTraits traits() const override {
-    return {.name = "read", .order = SplitOrder::in_turn, .blocking = true, .path = mapping_.format.input.path};
-  }
-  std::vector<Bytes> list_splits(const OperatorContext& context) const override {
-    std::vector<Bytes> splits;
-    for (const FileSplit& split :
-         list_file_splits(context.environment.files, mapping_.format.input, mapping_.schema, context.options.time_zone))
-      splits.push_back(pack(split));
-    return splits;
-  }
-  std::string describe(const Bytes& split, std::uint64_t offset, const Environment& environment) const override {
+Value partition_of(const std::string& path, const TableColumn& column, const std::string& null_name,
+                   const TimeZone& zone) {
+  const std::optional<std::string> text = partition_value(path, column.name);
+  if (!text)
+    throw Error(fmt::format("{} lies in no folder named {}=...\n  Move it into its partition, or out of the table.",
+                            path, column.name));
+  if (text == null_name) return {};
+  const RowFormat strict = plain_json();
+  FieldReader reader(column.type, strict, zone);
+  Column value(column.type.storage());
+  if (reader.read({*text, RawValue::Shape::quoted}, value)) return value.value(0);
+  throw Error(fmt::format("{}: partition {}: {}", path, column.name, reader.fault().cause));
+}
+
+std::shared_ptr<const AnySource> read_files(const TableDefinition& table, const std::vector<std::uint32_t>& wanted) {
+  const TableOptions options(table);
+  const auto mapping = std::make_shared<const RowMapping>(table, stored_fields(table), wanted);
+  FileSettings settings{mapping->format.input, options.duration("source.monitor-interval")};
+  settings.input.path = path_of(options);
+  const auto supply = [null_name = null_partition(options)](const TableColumn& column, const Bytes& split,
+                                                            const OperatorContext& context) {
     const std::string path = unpack<FileSplit>(split, "its state").path;
-    return path + ":" + std::to_string(line_at(environment.files, path, offset));
-  }
-
-  std::unique_ptr<AnySplitReader> open_any(const Bytes& split, const OperatorContext& context) const override {
-    return std::make_unique<Reader>(*this, unpack<FileSplit>(split, "its state"), context);
-  }
-
- private:
-  class Reader final : public AnySplitReader {
-   public:
-    Reader(const FileRows& source, const FileSplit& split, const OperatorContext& context)
-        : mapping_(source.mapping_),
-          file_(context.environment.files, mapping_.format.input, split, mapping_.schema, context.options.time_zone),
-          decoder_(mapping_, context.options.time_zone) {
-      for (std::size_t index = 0; index < mapping_.sources.size(); ++index) {
-        if (!mapping_.sources[index].field)
-          decoder_.supply(index, source.value_for(mapping_.sources[index].column, split.path, context));
-      }
-    }
-
-    ReadStatus serve(const ReadRequest& request) override {
-      void* const record = decoder_.fill(rows_of(request.records));
-      for (std::uint32_t left = request.wanted; left > 0 && !request.records.full(); --left) {
-        switch (file_.next(record)) {
-          case FileReader::Outcome::record: decoder_.commit(Origin(request.split, file_.record_offset())); break;
-          case FileReader::Outcome::bad_record:
-            if (!mapping_.format.ignores_errors) request.reject(file_.bad_record());
-            break;
-          case FileReader::Outcome::end: return ReadStatus::ended;
-        }
-      }
-      return ReadStatus::more;
-    }
-
-    Bytes position() const override { return pack(file_.remainder()); }
-
-   private:
-    const RowMapping& mapping_;
-    FileReader file_;
-    RowDecoder decoder_;
+    return column.metadata ? metadata_of(path, *column.metadata, context.environment.files)
+                           : partition_of(path, column, null_name, context.options.time_zone);
   };
-
-  /// Of a metadata or a partition column.
-  Value value_for(const TableColumn& column, const std::string& path, const OperatorContext& context) const {
-    if (column.metadata == "file.path") return std::filesystem::absolute(path).lexically_normal().string();
-    if (column.metadata == "file.name") return std::filesystem::path(path).filename().string();
-    if (column.metadata) return static_cast<Int>(context.environment.files.find(path).value_or(FileInfo()).size);
-
-    const std::optional<std::string> text = partition_value(path, column.name);
-    if (!text)
-      throw Error(fmt::format("{} lies in no folder named {}=...\n  Move it into its partition, or out of the table.",
-                              path, column.name));
-    if (text == null_partition_) return {};
-    const RowFormat strict = plain_json();
-    FieldReader reader(column.type, strict, context.options.time_zone);
-    Column value(column.type.storage());
-    if (!reader.read({*text, RawValue::Shape::quoted}, value))
-      throw Error(fmt::format("{}: partition {}: {}", path, column.name, reader.fault().cause));
-    return value.value(0);
-  }
-
-  RowMapping mapping_;
-  std::string null_partition_;
-};
+  return decoded_rows(make_input(settings, mapping->schema), mapping, supply);
+}
 
 Node write_files(const TableDefinition& table, const TableWrite& write) {
   const TableOptions options(table);
@@ -142,8 +94,8 @@ Node write_files(const TableDefinition& table, const TableWrite& write) {
 
 std::vector<std::string> options_of(const TableDefinition& table) {
   std::vector<std::string> keys = RowFormat::options(table);
-  keys.insert(keys.end(), {"path", "partition.default-name", "sink.parallelism", "sink.rolling-policy.file-size",
-                           "sink.rolling-policy.rollover-interval"});
+  keys.insert(keys.end(), {"path", "partition.default-name", "source.monitor-interval", "sink.parallelism",
+                           "sink.rolling-policy.file-size", "sink.rolling-policy.rollover-interval"});
   // These tune how Flink goes about it, and change no row.
   keys.insert(keys.end(), {"sink.rolling-policy.check-interval", "sink.rolling-policy.inactivity-interval",
                            "sink.shuffle-by-partition.enable", "auto-compaction", "compaction.file-size",
@@ -156,9 +108,11 @@ std::vector<std::string> options_of(const TableDefinition& table) {
 Connector filesystem_connector() {
   return {.name = "filesystem",
           .options = options_of,
-          .metadata = {{"file.path", Type::string()}, {"file.name", Type::string()}, {"file.size", Type::bigint()}},
-          .source = [](const TableDefinition& table, const std::vector<std::uint32_t>& wanted)
-              -> std::shared_ptr<const AnySource> { return std::make_shared<FileRows>(table, wanted); },
+          .metadata = {{"file.path", Type::string()},
+                       {"file.name", Type::string()},
+                       {"file.size", Type::bigint()},
+                       {"file.modification-time", Type::timestamp_ltz()}},
+          .source = read_files,
           .sink = write_files,
           .has_folders = true};
 }

@@ -140,11 +140,11 @@ void add_building(FunctionTable& table) {
       .add("CONCAT_WS(STRING, PRINTABLE...) STRING",
            [](Frame& frame, Text separator) { return frame.is_null(0) ? nullptr : join(frame, 1, separator); })
       .with_nulls();
-  table.add("UPPER|UPPERCASE(STRING) STRING", [](Frame& frame, Text text) -> Built {
+  table.add("UPPER(STRING) STRING", [](Frame& frame, Text text) -> Built {
     to_upper_case(text, frame.scratch);
     return &frame.scratch;
   });
-  table.add("LOWER|LOWERCASE(STRING) STRING", [](Frame& frame, Text text) -> Built {
+  table.add("LOWER(STRING) STRING", [](Frame& frame, Text text) -> Built {
     to_lower_case(text, frame.scratch);
     return &frame.scratch;
   });
@@ -152,7 +152,7 @@ void add_building(FunctionTable& table) {
   table.add("LPAD(STRING, INT, STRING) STRING", pad<true>);
   table.add("RPAD(STRING, INT, STRING) STRING", pad<false>);
   table.add("REPLACE(STRING, STRING, STRING) STRING", replace);
-  table.add("TRANSLATE|TRANSLATE3(STRING, STRING, STRING) STRING", translate);
+  table.add("TRANSLATE(STRING, STRING, STRING) STRING", translate);
   table.add("OVERLAY(STRING, STRING, INT, INT?) STRING", overlay);
   table.add("REVERSE(STRING) STRING", reverse);
   table.add("REPEAT(STRING, INT) STRING", [](Frame& frame, Text text, Int count) -> Built {

@@ -1,0 +1,7 @@
+CREATE TABLE t (k STRING, i INT) WITH ('connector' = 'filesystem', 'path' = 'rows.csv', 'format' = 'csv');
+
+SELECT
+  MIN(total) AS lowest, MAX(CAST(total AS STRING)) AS last_as_text, COUNT(DISTINCT total) AS different,
+  AVG(CAST(total AS DOUBLE)) AS mean, VAR_POP(CAST(total AS DOUBLE)) AS spread, FIRST_VALUE(k) AS oldest,
+  LAST_VALUE(k) AS newest, LISTAGG(k) AS listed, COLLECT(total) IS NULL AS empty_bag
+FROM (SELECT k, SUM(i) AS total FROM t GROUP BY k);
