@@ -18,7 +18,7 @@ CREATE VIEW few AS SELECT v AS id, COUNT(*) % 3 AS k, MAX(k) AS v FROM b GROUP B
 JOINS = [f"SELECT x.id AS xid, x.v AS xv, y.id AS yid FROM {left} x {kind} JOIN {right} y ON {condition}"
          for kind in ("INNER", "LEFT", "RIGHT", "FULL")
          for left, right, condition in [("sums", "few", "x.k = y.k AND x.v > 4 * y.id"),
-                                        ("a", "sums", "x.v = y.v AND x.k > 2 AND y.id < 50")]]
+                                        ("a", "sums", "x.v = y.v % 40 AND x.k > 2 AND y.id < 50")]]
 
 QUERIES = JOINS + [
     "SELECT x.id, y.v FROM a x LEFT JOIN few y ON x.k = y.k WHERE x.v < 5 AND y.v IS NULL",

@@ -70,7 +70,7 @@ class LateRows(ScriptTest):
     def test_order_by_time_sorts_what_is_on_time(self):
         self.write("events.csv", events(3, 1, 9, 7, 2, 8))
         delayed = table("events", EVENTS + " - INTERVAL '2' SECOND")
-        rows = self.run_script(delayed + "SELECT id FROM events ORDER BY ts")
+        rows = self.run_script(delayed + "SELECT * FROM events ORDER BY ts")
         self.assertEqual([row["id"] for row in rows], [1, 3, 7, 8, 9])
         self.assertEqual(self.late_rows(), [late(2)])
 
