@@ -7,3 +7,8 @@ target_link_libraries(limit PRIVATE Boost::headers simdjson::simdjson)
 
 add_executable(actor-rates actor_rates.cpp)
 target_link_libraries(actor-rates PRIVATE flow::flow fmt::fmt)
+
+if(FLOW_WITH_KAFKA)
+  add_executable(kafka-bench kafka_read.cpp)
+  target_link_libraries(kafka-bench PRIVATE flow::flow flow::kafka fmt::fmt ${RDKAFKA_LIBRARY})
+endif()

@@ -5,14 +5,6 @@
 namespace flow::kafka {
 namespace {
 
-OwnedPartitions list_of(std::span<const Partition> partitions, std::int64_t offset) {
-  OwnedPartitions list(rd_kafka_topic_partition_list_new(static_cast<int>(partitions.size())));
-  for (const Partition& partition : partitions) {
-    rd_kafka_topic_partition_list_add(list.get(), partition.topic.c_str(), partition.number)->offset = offset;
-  }
-  return list;
-}
-
 std::vector<std::int64_t> offsets_in(const OwnedPartitions& list, std::span<const Partition> partitions,
                                      const Handle& handle) {
   std::vector<std::int64_t> offsets;

@@ -38,6 +38,14 @@ bool is_secret(const std::string& property) {
 
 }  // namespace
 
+OwnedPartitions list_of(std::span<const Partition> partitions, std::int64_t offset) {
+  OwnedPartitions list(rd_kafka_topic_partition_list_new(static_cast<int>(partitions.size())));
+  for (const Partition& partition : partitions) {
+    rd_kafka_topic_partition_list_add(list.get(), partition.topic.c_str(), partition.number)->offset = offset;
+  }
+  return list;
+}
+
 Handle::Handle(rd_kafka_type_t type, const Brokers& brokers, Properties defaults, const Properties& required)
     : brokers_(brokers) {
   if (brokers.servers.empty()) throw Error("Kafka needs the address of a broker, such as localhost:9092");

@@ -22,6 +22,9 @@ using OwnedMetadata = std::unique_ptr<const rd_kafka_metadata_t, Destroyer<rd_ka
 using OwnedPartitions =
     std::unique_ptr<rd_kafka_topic_partition_list_t, Destroyer<rd_kafka_topic_partition_list_destroy>>;
 
+/// Each with that offset.
+OwnedPartitions list_of(std::span<const Partition> partitions, std::int64_t offset);
+
 using Properties = std::map<std::string, std::string>;
 
 /// How long a question waits for its answer.

@@ -96,17 +96,18 @@ Feed::Status PartitionFeed::while_silent() {
 void PartitionFeed::ask_for_the_end() {
   const OperatorContext& context = connection_.context;
   const auto asked = context.environment.clock.elapsed();
-  std::int64_t begin = 0;
-  std::int64_t end = 0;
-  const bool answered = rd_kafka_query_watermark_offsets(handle_.get(), partition_.topic.c_str(), partition_.number,
-                                                         &begin, &end, question_millis) == RD_KAFKA_RESP_ERR_NO_ERROR;
+  // rd_kafka_query_watermark_offsets would overrun its timeout while the broker is down.
+  const OwnedPartitions end = list_of({&partition_, 1}, Consumer::latest);
+  const bool answered =
+      rd_kafka_offsets_for_times(handle_.get(), end.get(), question_millis) == RD_KAFKA_RESP_ERR_NO_ERROR &&
+      end->elems->err == RD_KAFKA_RESP_ERR_NO_ERROR;
   const auto now = context.environment.clock.elapsed();
   connection_.next_question = now + (now - asked);
   patience_ = std::min(2 * patience_, most_patience);
   next_question_ = now + patience_;
 
   if (answered) {
-    if (end == offset_) caught_up_ = handle_.troubles();
+    if (end->elems->offset == offset_) caught_up_ = handle_.troubles();
     unanswered_since_.reset();
     reported_ = false;
     return;

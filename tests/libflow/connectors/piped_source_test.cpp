@@ -1,5 +1,8 @@
 #include <deque>
+#include <netinet/in.h>
 #include <random>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "tests/libflow/checkpoint/failing_disk.hpp"
 #include "tests/support/catch.hpp"
@@ -96,6 +99,26 @@ TEST_CASE_METHOD(Piping, "piped input that starts the same and then differs is r
   new_process();
   pieces = {start + "c,1,0\n", ""};
   CHECK_THROWS_WITH(boot().finish(), mentions("and then differs"));
+}
+
+TEST_CASE_METHOD(Sandbox, "a socket is read until its server closes it, and one that nobody serves is an error") {
+  const int server = ::socket(AF_INET, SOCK_STREAM, 0);
+  sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+  socklen_t size = sizeof address;
+  REQUIRE(::bind(server, reinterpret_cast<sockaddr*>(&address), size) == 0);
+  ::getsockname(server, reinterpret_cast<sockaddr*>(&address), &size);
+  job.read(flow::socket<std::string>("127.0.0.1", ntohs(address.sin_port))).write(files("out").text());
+  CHECK_THROWS_WITH(finish(), mentions("cannot connect to 127.0.0.1:") && mentions("refused"));
+
+  ::listen(server, 1);
+  TestRun run = start();
+  run.settle();
+  const int client = ::accept(server, nullptr, nullptr);
+  REQUIRE(::write(client, "one\ntwo", 7) == 7);
+  ::close(client);
+  ::close(server);
+  run.finish();
+  CHECK(committed_lines("out") == Lines{"one", "two"});
 }
 
 }  // namespace
