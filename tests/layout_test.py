@@ -12,7 +12,7 @@ THREAD_HEADERS = {"thread", "future", "condition_variable", "execution", "pthrea
 
 
 def public_header(name):
-    (path,) = ROOT.glob(f"*/include/{name}")
+    (path,) = (path for layer in LAYERS for path in (ROOT / layer).glob(f"**/include/{name}"))
     return str(path.relative_to(ROOT))
 
 

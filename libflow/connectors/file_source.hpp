@@ -29,7 +29,7 @@ std::shared_ptr<const RecordInput> make_input(const FileSettings& settings, cons
 template <class T>
 class FileSource final : public FormatOptions<T, FileSource<T>, FileSettings> {
  public:
-  using FormatOptions<T, FileSource, FileSettings>::FormatOptions;
+  explicit FileSource(FileSettings settings) : FileSource::FormatOptions(std::move(settings)) {}
 
   /// What the text is in, if not UTF-8, by a name that iconv knows: `windows-1252`, `UTF-16`.
   [[nodiscard]] FileSource encoding(std::string name) const {

@@ -14,9 +14,6 @@ namespace flow {
 template <class T, class Self, class Settings>
 class FormatOptions : public InputSource<T> {
  public:
-  explicit FormatOptions(Settings settings)
-      : InputSource<T>(make_input(settings, schema_of<T>())), settings_(std::move(settings)) {}
-
   [[nodiscard]] Self csv() const { return with(&FileInput::format, Format::csv); }
   [[nodiscard]] Self json_lines() const { return with(&FileInput::format, Format::json_lines); }
   /// Each line as it is, for records that are a `std::string`.
@@ -36,7 +33,12 @@ class FormatOptions : public InputSource<T> {
     return with(&FileInput::columns, std::move(columns));
   }
 
- protected:
+ private:
+  friend Self;
+
+  explicit FormatOptions(Settings settings)
+      : InputSource<T>(make_input(settings, schema_of<T>())), settings_(std::move(settings)) {}
+
   const Settings& settings() const { return settings_; }
 
   /// `field` is a member of the settings or of their `input`.
@@ -51,7 +53,6 @@ class FormatOptions : public InputSource<T> {
     return Self(std::move(changed));
   }
 
- private:
   Settings settings_;
 };
 

@@ -26,7 +26,7 @@ std::shared_ptr<const RecordInput> make_input(const PipeSettings& settings, cons
 template <class T>
 class PipedSource final : public FormatOptions<T, PipedSource<T>, PipeSettings> {
  public:
-  using FormatOptions<T, PipedSource, PipeSettings>::FormatOptions;
+  explicit PipedSource(PipeSettings settings) : PipedSource::FormatOptions(std::move(settings)) {}
 };
 
 template <class T>

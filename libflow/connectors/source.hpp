@@ -125,6 +125,9 @@ class SplitFinder {
 
   /// The splits that neither an earlier call nor the finder whose memory it has took in.
   virtual std::vector<Bytes> look() = 0;
+  /// Called at a resume, before the first look, with the positions of the splits that have not ended. It may empty one,
+  /// which drops the split, and find that input again.
+  virtual void take_back(std::span<Bytes> /*positions*/) {}
   /// What a checkpoint keeps of it.
   virtual Bytes memory() const = 0;
 };
@@ -142,8 +145,8 @@ class SplitCatalog {
     return nullptr;
   }
   /// Called before reading goes on from a checkpoint, with the position of every split in the order of their listing.
-  /// It may adjust them, add splits at the end, or throw if the input has changed. A source that is watched gets only
-  /// the splits that have not ended.
+  /// It may adjust them, add splits at the end, or throw if the input has changed. For a source that is watched,
+  /// `SplitFinder::take_back` is called instead.
   virtual void resume(std::vector<Bytes>& /*positions*/, const OperatorContext& /*context*/) const {}
   /// The job will never again read what lies before `position`, which one of its readers gave.
   virtual void commit(const Bytes& /*position*/) const {}

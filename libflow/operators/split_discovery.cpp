@@ -30,10 +30,15 @@ void SplitDiscovery::restore(std::span<const TaskState> states) {
 
   std::vector<Bytes> positions(ledger_.listed.size());
   std::ranges::transform(ledger_.listed, positions.begin(), &SplitProgress::position);
-  source_.resume(positions, context_);
+  if (traits_.discovery_interval) {
+    finder().take_back(positions);
+  } else {
+    source_.resume(positions, context_);
+  }
   auto position = positions.begin();
   for (SplitProgress& split : ledger_.listed) split.position = std::move(*position++);
   positions.erase(positions.begin(), position);
+  if (finder_) std::erase_if(ledger_.listed, [](const SplitProgress& split) { return split.position.empty(); });
 
   if (!ledger_.final) {
     add(std::move(positions));
@@ -47,9 +52,7 @@ void SplitDiscovery::restore(std::span<const TaskState> states) {
 SplitsDiscovered SplitDiscovery::start() {
   if (!restored_) add(source_.list_splits(context_));
   if (traits_.discovery_interval) {
-    finder_ = source_.watch(ledger_.finder, context_);
-    if (!finder_) throw Error("a source with a discovery_interval must override watch");
-    add(finder_->look());
+    add(finder().look());
     next_look_ = context_.environment.clock.now() + *traits_.discovery_interval;
   }
   return report(0);
@@ -77,6 +80,12 @@ void SplitDiscovery::commit(CheckpointId checkpoint) {
   }
   std::erase_if(ended_, covered);
   for (; !ledger_.listed.empty() && ledger_.listed.front().ended; ++ledger_.first) ledger_.listed.pop_front();
+}
+
+SplitFinder& SplitDiscovery::finder() {
+  if (!finder_) finder_ = source_.watch(ledger_.finder, context_);
+  if (!finder_) throw Error("a source with a discovery_interval must override watch");
+  return *finder_;
 }
 
 void SplitDiscovery::add(std::vector<Bytes> descriptions) {

@@ -30,6 +30,7 @@ class SplitDiscovery {
   void commit(CheckpointId checkpoint);
 
  private:
+  SplitFinder& finder();
   void add(std::vector<Bytes> descriptions);
   Timestamp probe_floor(const Bytes& description) const;
   /// Of the unfinished splits from that place in the list on.

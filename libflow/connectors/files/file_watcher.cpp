@@ -33,7 +33,25 @@ bool has_identity_of(const FileInfo& file, const WatchedFile& known) {
   return file.identity == known.identity && (file.modified == known.modified || file.size > known.size);
 }
 
+ReadRange bytes_before(const formats::OpenFile& text, std::uint64_t offset) {
+  return hashed(text, offset - std::min(offset, telling_bytes), offset);
+}
+
+void set_taken(WatchedFile& known, const formats::OpenFile& text, std::uint64_t end) {
+  known.head = hashed(text, 0, std::min(end, telling_bytes));
+  known.tail = bytes_before(text, end);
+}
+
 }  // namespace
+
+FileSplit under_its_present_name(FileSplit split, FileSystem& files, const FileInput& input) {
+  const std::optional<FileInfo> named = files.find(split.path);
+  if (split.identity == 0 || (named && named->identity == split.identity)) return split;
+  const auto listed = list_input_files(files, input.path).value_or(std::vector<FileInfo>());
+  const auto renamed = std::ranges::find(listed, split.identity, &FileInfo::identity);
+  if (renamed != listed.end()) split.path = renamed->path;
+  return split;
+}
 
 FileWatcher::FileWatcher(const FileInput& input, const Schema& schema, const OperatorContext& context,
                          const Bytes& memory)
@@ -42,6 +60,33 @@ FileWatcher::FileWatcher(const FileInput& input, const Schema& schema, const Ope
 }
 
 Bytes FileWatcher::memory() const { return pack(files_); }
+
+void FileWatcher::take_back(std::span<Bytes> positions) {
+  // From the last, since only the end of what was taken of a file can be given back.
+  for (auto position = positions.rbegin(); position != positions.rend(); ++position) {
+    if (take_back(unpack<FileSplit>(*position, "its state"))) position->clear();
+  }
+}
+
+bool FileWatcher::take_back(const FileSplit& listed) {
+  FileSystem& files = context_.environment.files;
+  const FileSplit split = under_its_present_name(listed, files, input_);
+  const std::optional<FileInfo> file = files.find(split.path);
+  const auto known = files_.find(listed.path);
+  const bool is_last = known != files_.end() && known->second.tail.end == split.end;
+  const bool gives_back = is_last && !(file && is_as_it_was(*file, known->second));
+  // Beyond its header, nothing of the file has been read.
+  if (gives_back && split.read.size() <= 1) {
+    if (!file) context_.warn(split.path + " was removed before the job had read it");
+    files_.erase(known);
+    return true;
+  }
+
+  const formats::OpenFile text(files, split.path, input_.encoding);
+  if (!std::ranges::all_of(split.read, std::bind_front(is_unchanged, std::cref(text)))) refuse_changed(split.path);
+  if (gives_back) set_taken(known->second, text, split.begin);
+  return gives_back;
+}
 
 std::vector<Bytes> FileWatcher::look() {
   now_ = context_.environment.clock.now();
@@ -136,9 +181,14 @@ void FileWatcher::cut_new_rows(const FileInfo& file, WatchedFile& known, bool co
 
   std::vector<FileSplit> pieces;
   cut_into_splits(text, layout, begin, end, input_.split_bytes, pieces);
-  known.head = hashed(text, 0, std::min(end, telling_bytes));
-  known.tail = hashed(text, end - std::min(end, telling_bytes), end);
-  for (FileSplit& piece : pieces) splits.emplace_back(std::move(piece)).identity = file.identity;
+  for (FileSplit& piece : pieces) {
+    piece.identity = file.identity;
+    // The splits before it may be forgotten by the time that an edit moves it.
+    if (piece.begin > layout.data_begin)
+      piece.read = {hashed(text, 0, layout.data_begin), bytes_before(text, piece.begin)};
+  }
+  set_taken(known, text, end);
+  splits.insert(splits.end(), pieces.begin(), pieces.end());
 }
 
 bool FileWatcher::has_settled(const WatchedFile& file) const {

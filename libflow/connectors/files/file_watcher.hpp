@@ -29,6 +29,9 @@ struct WatchedFile {
 };
 BOOST_DESCRIBE_STRUCT(WatchedFile, (), (size, identity, modified, head, tail, unfinished, missing_since))
 
+/// The split, in case its file has been renamed.
+FileSplit under_its_present_name(FileSplit split, FileSystem& files, const FileInput& input);
+
 /// Makes splits of the whole rows that appear in an input's files, and remembers a file for as long as it is there.
 class FileWatcher final : public SplitFinder {
  public:
@@ -36,10 +39,15 @@ class FileWatcher final : public SplitFinder {
   FileWatcher(const FileInput& input, const Schema& schema, const OperatorContext& context, const Bytes& memory);
 
   std::vector<Bytes> look() override;
+  /// Those at the end of a file that has been edited are cut anew, which is how a bad row gets mended.
+  void take_back(std::span<Bytes> positions) override;
   Bytes memory() const override;
 
  private:
   using Files = std::map<std::string, WatchedFile>;
+
+  /// Returns whether the split is to be dropped.
+  bool take_back(const FileSplit& listed);
 
   /// Takes from `earlier` what was known of the file under another name, or else under its own.
   bool take_over_renamed(const FileInfo& file, Files& earlier);

@@ -1,9 +1,5 @@
-#include <algorithm>
-
 #include "libflow/connectors/files/file_records.hpp"
 #include "libflow/connectors/files/file_watcher.hpp"
-#include "libflow/formats/file_changes.hpp"
-#include "libflow/formats/file_listing.hpp"
 #include "libflow/time/duration_text.hpp"
 
 namespace flow {
@@ -30,28 +26,9 @@ class WatchedFiles final : public FileRecords {
     return std::make_unique<FileWatcher>(settings_.input, schema_, context, memory);
   }
 
-  void resume(std::vector<Bytes>& positions, const OperatorContext& context) const override {
-    for (const Bytes& position : positions) {
-      const FileSplit split = located(position, context.environment.files);
-      const formats::OpenFile file(context.environment.files, split.path, settings_.input.encoding);
-      if (!std::ranges::all_of(split.read, std::bind_front(is_unchanged, std::cref(file)))) refuse_changed(split.path);
-    }
-  }
-
   std::unique_ptr<RecordReader> open(const Bytes& split, const OperatorContext& context) const override {
-    return std::make_unique<FileSplitReader>(open_file(located(split, context.environment.files), context));
-  }
-
- private:
-  /// The split under its file's present name.
-  FileSplit located(const Bytes& position, FileSystem& files) const {
-    FileSplit split = split_in(position);
-    const std::optional<FileInfo> named = files.find(split.path);
-    if (split.identity == 0 || (named && named->identity == split.identity)) return split;
-    const auto listed = list_input_files(files, settings_.input.path).value_or(std::vector<FileInfo>());
-    const auto renamed = std::ranges::find(listed, split.identity, &FileInfo::identity);
-    if (renamed != listed.end()) split.path = renamed->path;
-    return split;
+    const FileSplit located = under_its_present_name(split_in(split), context.environment.files, settings_.input);
+    return std::make_unique<FileSplitReader>(open_file(located, context));
   }
 };
 

@@ -97,9 +97,9 @@ OwnedTopic Handle::topic(const std::string& name) const {
   return topic;
 }
 
-OwnedMetadata Handle::metadata(rd_kafka_topic_t* topic, int millis) const {
+OwnedMetadata Handle::metadata(rd_kafka_topic_t* topic) const {
   const rd_kafka_metadata_t* answer = nullptr;
-  check(rd_kafka_metadata(client_, topic == nullptr ? 1 : 0, topic, &answer, millis), "get an answer");
+  check(rd_kafka_metadata(client_, topic == nullptr ? 1 : 0, topic, &answer, answer_millis), "get an answer");
   return OwnedMetadata(answer);
 }
 

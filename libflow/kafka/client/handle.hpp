@@ -42,7 +42,7 @@ class Handle {
   rd_kafka_t* get() const { return client_; }
   OwnedTopic topic(const std::string& name) const;
   /// Of all topics, if `topic` is null.
-  OwnedMetadata metadata(rd_kafka_topic_t* topic, int millis = answer_millis) const;
+  OwnedMetadata metadata(rd_kafka_topic_t* topic) const;
 
   /// Takes in what the library has to report.
   void poll(int millis = 0) const { rd_kafka_poll(client_, millis); }

@@ -12,7 +12,7 @@ namespace flow::kafka {
 template <class T>
 class TopicSource final : public FormatOptions<T, TopicSource<T>, SourceSettings> {
  public:
-  using FormatOptions<T, TopicSource, SourceSettings>::FormatOptions;
+  explicit TopicSource(SourceSettings settings) : TopicSource::FormatOptions(std::move(settings)) {}
 
   /// Where a job that has no checkpoint starts. The default is `earliest()`.
   [[nodiscard]] TopicSource from(Offsets start) const { return this->with(&SourceSettings::start, std::move(start)); }

@@ -83,6 +83,32 @@ TEST_CASE_METHOD(Watching, "a watched file's name may be used again once it is g
   CHECK_THROWS_WITH(run.advance(2s), mentions("in/a has changed"));
 }
 
+TEST_CASE_METHOD(Watching, "a watched file may be mended where it is unread, and removed if all of it is") {
+  Events rows = at_each({1, 2, 30, 40, 50});
+  write_events("in/a.csv", rows);
+  write_events("in/b.csv", {at(60, "removed")});
+  // The live source holds the files back, so that a checkpoint has them unfinished.
+  const TestSource<Event> pace;
+  const auto time = by_time().align(1s);
+  options.batch_size = 1;
+  job.read(files<Event>("in").split_bytes(GENERATE(60U, 1000U)).watched(), time.in_order())
+      .map([](const Event& event) { return event.key; })
+      .write(files("out").text());
+  job.read(pace, time.source_watermarks()).write(discard());
+  pace.push_watermark(Timestamp::from_seconds(2));
+  crash_after_a_checkpoint();
+  REQUIRE(committed_lines("out").size() < 4);
+
+  rows[3].key = "mended";
+  write_events("in/a.csv", rows);
+  disk.remove("in/b.csv");
+  pace.close();
+  TestRun run = boot(2);
+  run.advance(2s);
+  CHECK(committed_lines("out") == Lines{"k", "k", "k", "k", "mended"});
+  CHECK(run.summary().warnings == Lines{"in/b.csv was removed before the job had read it"});
+}
+
 TEST_CASE_METHOD(Watching, "the state of a watch does not grow with the files that have come and gone") {
   copy_lines();
   const auto state_after = [&](int count) {
