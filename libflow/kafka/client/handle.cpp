@@ -38,6 +38,14 @@ bool is_secret(const std::string& property) {
 
 }  // namespace
 
+OwnedPartitions list_of(std::span<const Partition> partitions, std::int64_t offset) {
+  OwnedPartitions list(rd_kafka_topic_partition_list_new(static_cast<int>(partitions.size())));
+  for (const Partition& partition : partitions) {
+    rd_kafka_topic_partition_list_add(list.get(), partition.topic.c_str(), partition.number)->offset = offset;
+  }
+  return list;
+}
+
 Handle::Handle(rd_kafka_type_t type, const Brokers& brokers, Properties defaults, const Properties& required)
     : brokers_(brokers) {
   if (brokers.servers.empty()) throw Error("Kafka needs the address of a broker, such as localhost:9092");
@@ -89,9 +97,9 @@ OwnedTopic Handle::topic(const std::string& name) const {
   return topic;
 }
 
-OwnedMetadata Handle::metadata(rd_kafka_topic_t* topic, int millis) const {
+OwnedMetadata Handle::metadata(rd_kafka_topic_t* topic) const {
   const rd_kafka_metadata_t* answer = nullptr;
-  check(rd_kafka_metadata(client_, topic == nullptr ? 1 : 0, topic, &answer, millis), "get an answer");
+  check(rd_kafka_metadata(client_, topic == nullptr ? 1 : 0, topic, &answer, answer_millis), "get an answer");
   return OwnedMetadata(answer);
 }
 

@@ -22,6 +22,9 @@ using OwnedMetadata = std::unique_ptr<const rd_kafka_metadata_t, Destroyer<rd_ka
 using OwnedPartitions =
     std::unique_ptr<rd_kafka_topic_partition_list_t, Destroyer<rd_kafka_topic_partition_list_destroy>>;
 
+/// Each with that offset.
+OwnedPartitions list_of(std::span<const Partition> partitions, std::int64_t offset);
+
 using Properties = std::map<std::string, std::string>;
 
 /// How long a question waits for its answer.
@@ -39,7 +42,7 @@ class Handle {
   rd_kafka_t* get() const { return client_; }
   OwnedTopic topic(const std::string& name) const;
   /// Of all topics, if `topic` is null.
-  OwnedMetadata metadata(rd_kafka_topic_t* topic, int millis = answer_millis) const;
+  OwnedMetadata metadata(rd_kafka_topic_t* topic) const;
 
   /// Takes in what the library has to report.
   void poll(int millis = 0) const { rd_kafka_poll(client_, millis); }
