@@ -44,10 +44,10 @@ class RecordInput : public SplitCatalog {
 };
 
 /// A `Base` whose splits are those of an input.
-template <std::derived_from<SplitCatalog> Base>
+template <std::derived_from<SplitCatalog> Base, class Input = RecordInput>
 class WithSplitsOf : public Base {
  public:
-  explicit WithSplitsOf(std::shared_ptr<const RecordInput> input) : input_(std::move(input)) {}
+  explicit WithSplitsOf(std::shared_ptr<const Input> input) : input_(std::move(input)) {}
 
   SourceTraits traits() const override { return input_->traits(); }
   std::vector<Bytes> list_splits(const OperatorContext& context) const override { return input_->list_splits(context); }
@@ -63,7 +63,7 @@ class WithSplitsOf : public Base {
   }
 
  protected:
-  std::shared_ptr<const RecordInput> input_;
+  std::shared_ptr<const Input> input_;
 };
 
 /// An input whose schema is that of `T`.

@@ -104,6 +104,7 @@ JobVertex vertex_for(const Node& node) {
   JobVertex vertex{.name = *node.name,
                    .parallelism = node.single ? 1 : node.parallelism.value_or(1),
                    .scales = !node.single && !node.parallelism};
+  vertex.blocking = node.blocking;
   if (node.source) {
     vertex.kind = VertexKind::source;
     vertex.blocking = node.source->traits().blocking;

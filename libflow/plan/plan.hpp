@@ -46,7 +46,7 @@ struct Port {
   /// The `SideOutput` that it serves, if any.
   std::shared_ptr<const void> tag = {};
   /// If the job does not read the port, this adds a sink that keeps its records in the given folder.
-  void (*keep)(Plan&, VertexId, std::uint32_t port, const std::string& folder) = nullptr;
+  std::function<void(Plan&, VertexId, std::uint32_t port, const std::string& folder)> keep = {};
 };
 
 /// How much of the watermark an operator can observe.
@@ -78,6 +78,8 @@ struct Node {
   RowReader committed_rows = {};
   /// One subtask must see all records.
   bool single = false;
+  /// Its calls may block. Sources and sinks say so in their traits.
+  bool blocking = false;
   std::optional<std::string> name = {};
   std::optional<std::uint32_t> parallelism = {};
 };

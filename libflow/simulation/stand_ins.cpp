@@ -27,6 +27,8 @@ void require_simulable(const Node& node) {
   }
 }
 
+std::string output_folder(std::size_t node) { return fmt::format("{}output/{}", simulated_root, node); }
+
 }  // namespace
 
 Job with_stand_ins(const Job& job) {
@@ -35,7 +37,7 @@ Job with_stand_ins(const Job& job) {
   Plan plan;
   for (Node node : job.plan().nodes()) {
     if (node.sink) {
-      Node stand_in = node.stand_in(fmt::format("{}output/{}", simulated_root, plan.nodes().size()));
+      Node stand_in = node.stand_in(output_folder(plan.nodes().size()));
       node.make_operator = std::move(stand_in.make_operator);
       node.sink = std::move(stand_in.sink);
       node.committed_rows = std::move(stand_in.committed_rows);
@@ -57,7 +59,7 @@ std::shared_ptr<const Program> compile_for_simulation(const Job& job, Options op
 void renew_models(std::vector<std::shared_ptr<const Program>>& programs) {
   for (std::size_t index = 0; index < programs.front()->nodes.size(); ++index) {
     if (!programs.front()->nodes[index].committed_rows) continue;
-    const Node model = programs.front()->nodes[index].stand_in({});
+    const Node model = programs.front()->nodes[index].stand_in(output_folder(index));
     for (auto& program : programs) {
       auto renewed = std::make_shared<Program>(*program);
       renewed->nodes[index].make_operator = model.make_operator;

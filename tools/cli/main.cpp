@@ -12,6 +12,7 @@
 #include "tools/cli/inspect.hpp"
 #include "tools/cli/job_commands.hpp"
 #include "tools/cli/server_commands.hpp"
+#include "tools/cli/sql/sql_command.hpp"
 
 namespace {
 
@@ -29,8 +30,10 @@ void inspect(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  if (argc > 1 && std::string_view(argv[1]) == "sql") return flow::sql::sql_command(argc, argv);
   CLI::App app("Runs flow's clusters, and works with jobs and what they store.", "flow");
   app.require_subcommand(1);
+  app.add_subcommand("sql", "Run Flink SQL: a script, or an interactive shell");
 
   flow::add_job_commands(app);
   flow::add_cluster_commands(app);
