@@ -21,6 +21,8 @@ struct Launch {
   Executable executable;
   /// The whole command line.
   std::vector<std::string> words;
+  /// Its standard input.
+  std::string input;
   std::string working_folder;
   /// The job's own, as an absolute path.
   std::string state_folder;
@@ -32,6 +34,6 @@ struct Launch {
   bool detached = false;
 };
 BOOST_DESCRIBE_STRUCT(Launch, (),
-                      (executable, words, working_folder, state_folder, output_folders, resumable, detached))
+                      (executable, words, input, working_folder, state_folder, output_folders, resumable, detached))
 
 }  // namespace flow

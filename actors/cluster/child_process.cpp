@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -54,8 +55,10 @@ pid_t start_process(const ProcessImage& image) {
   std::vector<char*> variables = pointers_to(image.variables);
   for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
   variables.push_back(nullptr);
-  const Descriptor no_input(check_call(::open("/dev/null", O_RDONLY | O_CLOEXEC), "cannot open /dev/null"));
-  std::vector descriptors{no_input.get()};
+  const Descriptor input(check_call<Outage>(::memfd_create("input", MFD_CLOEXEC), "cannot start a process"));
+  if (::pwrite(input.get(), image.input.data(), image.input.size(), 0) != std::ssize(image.input))
+    throw Outage("there is no memory for a process's input");
+  std::vector descriptors{input.get()};
   descriptors.insert(descriptors.end(), image.descriptors.begin(), image.descriptors.end());
 
   const pid_t parent = ::getpid();

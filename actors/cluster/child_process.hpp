@@ -15,7 +15,8 @@ struct ProcessImage {
   std::string working_folder = {};
   /// As `NAME=value`, beside those that this process has.
   std::vector<std::string> variables = {};
-  /// They become its descriptors 1, 2 and so on. It gets no other, and no standard input.
+  std::string input = {};
+  /// They become its descriptors 1, 2 and so on. It gets no other.
   std::vector<int> descriptors = {};
   /// It is killed when the thread that has started it ends.
   bool dependent = true;

@@ -105,6 +105,7 @@ Summary run_on_cluster(const Job& job, Options options, const Monitor& monitor, 
     node.dial_job_manager(submission.job_manager);
     submitted.launch.executable = upload(node);
     submitted.launch.words = submission.words;
+    submitted.launch.input = submission.input;
     submitted.launch.working_folder = fs::current_path();
     submitted.launch.detached = submission.detached;
     share_folders(submitted, *program, state_path(job, options), environment.files);

@@ -12,6 +12,8 @@ struct Submission {
   std::string job_manager;
   /// The command line with which this executable builds the same job again.
   std::vector<std::string> words;
+  /// Its standard input.
+  std::string input;
   bool detached = false;
   std::function<void(JobId, std::uint32_t parallelism)> on_submitted;
 };

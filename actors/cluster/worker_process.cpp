@@ -70,6 +70,7 @@ pid_t WorkerProcess::start(const std::string& file, const Launch& launch, const 
                             .words = launch.words,
                             .working_folder = launch.working_folder,
                             .variables = {std::string(worker_variable) + "=1", "PWD=" + launch.working_folder},
+                            .input = launch.input,
                             .descriptors = {output.get(), errors.get(), workers_end.get()}});
   return process_;
 }

@@ -7,6 +7,7 @@
 #include "actors/cluster/worker_main.hpp"
 #include "actors/command_line/interruption.hpp"
 #include "actors/command_line/job_flags.hpp"
+#include "actors/command_line/job_main.hpp"
 #include "actors/command_line/simulate_command.hpp"
 #include "libflow/report/job_words.hpp"
 #include "libflow/runtime/record_error.hpp"
@@ -38,17 +39,18 @@ bool has_room_for_progress(const Job& job) {
   return ::isatty(STDERR_FILENO) != 0 && (!prints || ::isatty(STDOUT_FILENO) == 0);
 }
 
-Summary submit(const Job& job, const Invocation& invocation, const Monitor& monitor, Console& console) {
+Summary submit(const Job& job, const Invocation& invocation, const WorkerCommand& worker, const Monitor& monitor,
+               Console& console) {
   const auto announce = [&](JobId id, std::uint32_t parallelism) {
     if (invocation.detached) std::cout << to_string(id) << '\n';
     console.say("submitted as job " + to_string(id) + ", at parallelism " + std::to_string(parallelism) + "\n");
   };
   return run_on_cluster(job, invocation.options, monitor,
-                        {invocation.job_manager, invocation.words, invocation.detached, announce});
+                        {invocation.job_manager, worker.words, worker.input, invocation.detached, announce});
 }
 
 int run_to_exit(const Invocation& invocation, const CommandLine& command_line, const std::function<void(Job&)>& build,
-                Console& console) {
+                const WorkerCommand& worker, Console& console) {
   Job job(invocation.job_name, invocation.arguments);
   build(job);
   if (is_worker_process()) run_as_worker(job, invocation.options, invocation.longest_call);
@@ -62,7 +64,7 @@ int run_to_exit(const Invocation& invocation, const CommandLine& command_line, c
   if (has_room_for_progress(job)) monitor.on_progress = [&](const Summary& summary) { console.show_progress(summary); };
 
   const Summary summary = invocation.job_manager.empty() ? run(job, invocation.options, monitor)
-                                                         : submit(job, invocation, monitor, console);
+                                                         : submit(job, invocation, worker, monitor, console);
   if (invocation.detached) return 0;
   console.say(to_string(summary));
   if (summary.status == JobStatus::stopped)
@@ -78,16 +80,21 @@ int run_to_exit(const Invocation& invocation, const CommandLine& command_line, c
 
 }  // namespace
 
-int main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build) {
+int job_main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build,
+             const WorkerCommand& worker) {
   const auto parsed = parse_job_flags(argc, argv, command_line);
   if (const int* exit_code = std::get_if<int>(&parsed)) return *exit_code;
   Console console;
   try {
-    return run_to_exit(std::get<Invocation>(parsed), command_line, build, console);
+    return run_to_exit(std::get<Invocation>(parsed), command_line, build, worker, console);
   } catch (...) {
     console.say(std::string("error: ") + current_error().what() + "\n");
     return 1;
   }
+}
+
+int main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build) {
+  return job_main(argc, argv, command_line, build, {std::vector<std::string>(argv, argv + argc)});
 }
 
 }  // namespace flow

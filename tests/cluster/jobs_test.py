@@ -39,6 +39,17 @@ class Following(ClusterTest):
         self.finish(self.start("sh", "-c", f"'{TROUBLED_JOB}' -m {self.address} | head -n 1"))
         wait_until(lambda: "CANCELED" in self.flow("list", "--all")[0], "the cancellation")
 
+    def test_a_long_sql_script_gives_its_local_result_and_is_in_no_command_line(self):
+        self.start_cluster(task_managers=2)
+        (self.work / "in.csv").write_text("".join(f"k{row % 7},{row}\n" for row in range(1000)))
+        (self.work / "script.sql").write_text(f"""
+            CREATE TABLE t (k STRING, v INT) WITH ('connector' = 'filesystem', 'path' = 'in.csv', 'format' = 'csv');
+            SELECT k, SUM(v) FROM t WHERE k <> '{"x" * 200_000}' GROUP BY k;""")
+        words = "-f", "script.sql", "--format", "csv", "--batch", "-p", 2
+        local = self.finish(self.start(FLOW, "sql", *words))[0].splitlines()
+        self.assertIn("k0,71071", local)
+        self.assertEqual(sorted(self.flow("sql", *words)[0].splitlines()), sorted(local))
+
 
 class Commands(ClusterTest):
     def run_detached(self, output, *flags):

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include "libflow/api/main.hpp"
+#include "actors/command_line/job_main.hpp"
 
 namespace flow::sql {
 namespace {
@@ -44,9 +44,9 @@ int ScriptRunner::run(std::string script, std::string name) {
 
 int ScriptRunner::run(const Query& query) {
   Plan plan = plan_for(query, format_);
-  std::string definition = "--execute=";
+  std::string definition;
   for (const std::string& statement : query.definition()) definition += statement + "\n;";
-  std::vector<std::string> words = {program_, "sql", std::move(definition)};
+  std::vector<std::string> words = {program_, "sql", "--execute=" + definition};
   words.insert(words.end(), flags_.begin(), flags_.end());
   std::set<std::string> folders = folders_written_by(plan);
   if (!folders.empty() && std::ranges::includes(written_, folders)) {
@@ -54,13 +54,17 @@ int ScriptRunner::run(const Query& query) {
     words.emplace_back("--append");
   }
 
+  WorkerCommand worker{words, definition};
+  worker.words[2] = "--file=-";
+
   std::string taken;
   CommandLine command_line{.arguments = {{"COMMAND", &taken}, {"--execute", &taken}, {"--format", &taken}}};
   query.configure(command_line.defaults);
   std::vector<char*> argv(words.size());
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  const int exit_code = main(static_cast<int>(argv.size()), argv.data(), command_line,
-                             [&](Job& job) { job = Job("sql", job.arguments(), plan); });
+  const int exit_code = job_main(
+      static_cast<int>(argv.size()), argv.data(), command_line,
+      [&](Job& job) { job = Job("sql", job.arguments(), plan); }, worker);
   if (exit_code == 0) written_.merge(folders);
   return exit_code;
 }
