@@ -68,6 +68,11 @@ pid_t start_process(const ProcessImage& image) {
   return child;
 }
 
+bool is_suspended(pid_t process) {
+  siginfo_t info{};
+  return ::waitid(P_PID, process, &info, WSTOPPED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
+}
+
 std::optional<int> reap_process(pid_t process) {
   siginfo_t info{};
   // Until it is reaped, its id cannot go to another process.

@@ -25,6 +25,9 @@ struct ProcessImage {
 /// Starts a process in a session of its own. If the file cannot be run, that process says why, and exits with 126.
 pid_t start_process(const ProcessImage& image);
 
+/// Whether a signal has stopped it.
+bool is_suspended(pid_t process);
+
 /// Its status as waitpid(2) gives it, if it has ended. What it has left running in its process group is then killed.
 std::optional<int> reap_process(pid_t process);
 

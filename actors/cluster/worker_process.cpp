@@ -16,6 +16,7 @@ namespace flow {
 namespace {
 
 constexpr std::size_t kept_error_bytes = 1000;
+constexpr auto longest_suspension = max_missed_heartbeats * heartbeat_interval;
 
 Deadline now() { return std::chrono::steady_clock::now(); }
 
@@ -66,6 +67,7 @@ pid_t WorkerProcess::start(const std::string& file, const Launch& launch, const 
   const Descriptor output = output_.take_writing_end();
   const Descriptor errors = errors_.take_writing_end();
   send_brief(link_, brief);
+  last_seen_running_ = now();
   process_ = start_process({.file = file,
                             .words = launch.words,
                             .working_folder = launch.working_folder,
@@ -79,7 +81,7 @@ WorkerEnded WorkerProcess::mind() {
   std::optional<int> status;
   while (!status) {
     wait_for_news();
-    if (leash_.is_overdue() && !std::exchange(killed_, true)) ::kill(process_, SIGKILL);
+    kill_if_called_for();
     status = reap_process(process_);
     // Taken first: all that was printed before an action was given is then in the pipes.
     const auto actions = leash_.take_actions();
@@ -110,6 +112,14 @@ void WorkerProcess::connect() {
   }
 }
 
+void WorkerProcess::kill_if_called_for() {
+  if (!is_suspended(process_)) last_seen_running_ = now();
+  if (!why_killed_.empty()) return;
+  if (leash_.is_overdue()) why_killed_ = "did not stop when it was told to";
+  if (now() - last_seen_running_ > longest_suspension) why_killed_ = "was suspended for too long";
+  if (!why_killed_.empty()) ::kill(process_, SIGKILL);
+}
+
 void WorkerProcess::show(std::string text, bool is_error) {
   if (text.empty()) return;
   if (is_error) {
@@ -125,7 +135,7 @@ void WorkerProcess::show(std::string text, bool is_error) {
 }
 
 WorkerEnded WorkerProcess::explain(int status) const {
-  if (killed_) return {attempt_, "did not stop when it was told to, and was killed", Fault::outage};
+  if (!why_killed_.empty()) return {attempt_, why_killed_ + ", and was killed", Fault::outage};
   WorkerEnded end{attempt_, {}, connected_ ? Fault::doubtful : Fault::certain};
   if (WIFSIGNALED(status)) {
     const int signal = WTERMSIG(status);

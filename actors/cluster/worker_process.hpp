@@ -54,6 +54,7 @@ class WorkerProcess {
  private:
   void wait_for_news();
   void connect();
+  void kill_if_called_for();
   void show(std::string text, bool is_error);
   WorkerEnded explain(int status) const;
 
@@ -67,7 +68,9 @@ class WorkerProcess {
   Descriptor link_;
   pid_t process_ = 0;
   bool connected_ = false;
-  bool killed_ = false;
+  Deadline last_seen_running_;
+  /// Completes "the worker ...", once it has been killed.
+  std::string why_killed_;
   std::string last_errors_;
 };
 

@@ -91,7 +91,8 @@ class JobMaster {
 
   void deploy(std::vector<Address> slots) {
     if (is_ending() || deployment_) return;
-    graph_ = at_parallelism(graph_, std::min(wanted_parallelism_, static_cast<std::uint32_t>(slots.size())));
+    graph_ = at_parallelism(graph_, wanted_parallelism_);
+    if (slots.size() < slots_needed(graph_)) graph_ = at_parallelism(graph_, static_cast<std::uint32_t>(slots.size()));
     if (graph_.parallelism < wanted_parallelism_ && !agenda_.rescale) {
       warn(fmt::format("the job goes on at parallelism {}, until there are slots for {}", graph_.parallelism,
                        wanted_parallelism_));

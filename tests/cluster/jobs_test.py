@@ -39,13 +39,14 @@ class Following(ClusterTest):
         self.finish(self.start("sh", "-c", f"'{TROUBLED_JOB}' -m {self.address} | head -n 1"))
         wait_until(lambda: "CANCELED" in self.flow("list", "--all")[0], "the cancellation")
 
-    def test_a_long_sql_script_gives_its_local_result_and_is_in_no_command_line(self):
+    def test_an_sql_script_that_is_too_long_for_a_command_line_gives_its_local_result(self):
         self.start_cluster(task_managers=2)
         (self.work / "in.csv").write_text("".join(f"k{row % 7},{row}\n" for row in range(1000)))
         (self.work / "script.sql").write_text(f"""
+            SET 'execution.runtime-mode' = 'batch';
             CREATE TABLE t (k STRING, v INT) WITH ('connector' = 'filesystem', 'path' = 'in.csv', 'format' = 'csv');
             SELECT k, SUM(v) FROM t WHERE k <> '{"x" * 200_000}' GROUP BY k;""")
-        words = "-f", "script.sql", "--format", "csv", "--batch", "-p", 2
+        words = "-f", "script.sql", "--format", "csv", "-p", 2
         local = self.finish(self.start(FLOW, "sql", *words))[0].splitlines()
         self.assertIn("k0,71071", local)
         self.assertEqual(sorted(self.flow("sql", *words)[0].splitlines()), sorted(local))
@@ -183,6 +184,13 @@ class Troubles(ClusterTest):
         self.flow("cancel", self.id_of(client))
         self.assertIn("was canceled", self.finish(client, 1)[1])
         self.assertEqual(self.workers(), [])
+
+    def test_a_worker_that_stays_suspended_is_replaced(self):
+        self.start_cluster(task_managers=1)
+        client = self.submit("--output", "out", "--count", 10_000, *ENDLESS)
+        os.kill(wait_until(self.workers, "the worker")[0], signal.SIGSTOP)
+        self.assertIn("was suspended", self.finish(client)[1])
+        self.assertEqual(self.assert_counts_are_whole(committed_lines(self.work / "out")), 100)
 
     def test_a_graph_that_differs_on_the_worker_is_named(self):
         self.start_cluster(task_managers=1)
