@@ -15,12 +15,19 @@ using Shape = RawValue::Shape;
 FieldReader::FieldReader(Type type, const RowFormat& format, const TimeZone& zone)
     : type_(std::move(type)),
       format_(format),
-      is_plain_(!format.null_literal || (format.null_literal->empty() && type_.id != TypeId::string)),
+      shortcut_(shortcut_for(type_, format)),
       highest_(highest_of(type_)),
       scalars_(format.input, zone),
       times_(type_, zone) {
   parts_.reserve(type_.fields.size());
   for (const Field& field : type_.fields) parts_.emplace_back(field.type, format, zone);
+}
+
+auto FieldReader::shortcut_for(const Type& type, const RowFormat& format) -> Shortcut {
+  if (type.id == TypeId::string) return format.null_literal ? Shortcut::none : Shortcut::text;
+  if (format.null_literal && !format.null_literal->empty()) return Shortcut::none;
+  if (type.is_integer()) return Shortcut::integer;
+  return type.is_timestamp() && !format.ignores_errors ? Shortcut::time : Shortcut::none;
 }
 
 bool FieldReader::read_any(const RawValue& raw, Column& column) {
@@ -35,8 +42,16 @@ std::optional<ValueView> FieldReader::convert(const RawValue& raw) {
     return std::nullopt;
   }
   if (means_null(raw)) return ValueView();
-  const std::optional<ValueView> value = convert_present(raw);
-  return !value && format_.ignores_errors ? ValueView() : value;
+  if (!format_.ignores_errors) return convert_present(raw);
+  return is_as_flink_reads(raw) ? convert_present(raw).value_or(ValueView()) : ValueView();
+}
+
+/// Where errors are ignored, a script counts on getting NULL for just the values that give it in Flink.
+bool FieldReader::is_as_flink_reads(const RawValue& raw) const {
+  const Text text = formats::trimmed(raw.text);
+  if (type_.is_timestamp()) return text.size() > 10 && text[10] == (format_.spelling.iso_timestamps ? 'T' : ' ');
+  if (!type_.is_number() || (format_.is_json() && raw.shape == Shape::bare)) return true;
+  return text.find_first_of(type_.is_integer() ? ", .eE" : ", ") == Text::npos;
 }
 
 bool FieldReader::means_null(const RawValue& raw) const {

@@ -19,29 +19,42 @@ class FieldReader {
   FieldReader(Type type, const RowFormat& format, const TimeZone& zone);
 
   /// Adds one value to the column, or returns false and leaves it as it was.
-  [[nodiscard]] bool read(const RawValue& raw, Column& column) {
-    // The commonest types, where nothing is amiss.
-    if (is_plain_ && (raw.shape == RawValue::Shape::bare || raw.shape == RawValue::Shape::quoted)) {
-      Int number = 0;
-      if (type_.is_integer() && formats::ScalarParser::parse_digits(raw.text, number) && is_within(number, highest_)) {
-        return column.push(number), true;
-      }
-      if (type_.id == TypeId::string && formats::is_ascii(raw.text)) return column.push(raw.text), true;
-      if (type_.is_timestamp()) {
-        if (const std::optional<Int> time = times_.read(raw.text)) return column.push(*time), true;
-      }
-    }
-    return read_any(raw, column);
+  [[nodiscard, gnu::always_inline]] bool read(const RawValue& raw, Column& column) {
+    const bool is_scalar = raw.shape == RawValue::Shape::bare || raw.shape == RawValue::Shape::quoted;
+    return (is_scalar && read_usual(raw.text, column)) || read_any(raw, column);
   }
 
   /// Why `read` last failed. Its column is the path within a nested value.
   const formats::Fault& fault() const { return fault_; }
 
  private:
+  /// The commonest types, where no option makes a NULL of text that reads as a value.
+  enum class Shortcut : std::uint8_t { none, integer, text, time };
+
+  [[gnu::always_inline]] bool read_usual(Text text, Column& column) {
+    Int number = 0;
+    switch (shortcut_) {
+      case Shortcut::none: return false;
+      case Shortcut::integer:
+        if (!formats::ScalarParser::parse_digits(text, number) || !is_within(number, highest_)) return false;
+        break;
+      case Shortcut::text:
+        if (!formats::is_ascii(text)) return false;
+        column.push(text);
+        return true;
+      case Shortcut::time:
+        if (!times_.read(text, number)) return false;
+    }
+    column.push(number);
+    return true;
+  }
+
+  static Shortcut shortcut_for(const Type& type, const RowFormat& format);
   bool read_any(const RawValue& raw, Column& column);
   /// Text lasts until the next call.
   std::optional<ValueView> convert(const RawValue& raw);
   bool means_null(const RawValue& raw) const;
+  bool is_as_flink_reads(const RawValue& raw) const;
   std::optional<ValueView> convert_present(const RawValue& raw);
   std::optional<ValueView> convert_number(const RawValue& raw);
   std::optional<ValueView> convert_delimited(Text cell);
@@ -51,8 +64,7 @@ class FieldReader {
 
   Type type_;
   const RowFormat& format_;
-  /// No text but the empty one can stand for NULL.
-  bool is_plain_;
+  Shortcut shortcut_;
   Int highest_;
   formats::ScalarParser scalars_;
   TimeReader times_;

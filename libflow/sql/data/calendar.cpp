@@ -48,7 +48,7 @@ IsoWeek iso_week_of(Int days) {
 }
 
 std::optional<Int> Moment::ticks(int precision) const {
-  if (!is_in_calendar(days())) return std::nullopt;
+  if (!is_in_calendar()) return std::nullopt;
   if (precision == 3) return millis;
   if (precision < 3) return millis - floor_mod(millis, power_of_ten(3 - precision));
   const Int per_milli = precision <= 6 ? 1000 : nanos_per_milli;

@@ -30,8 +30,10 @@ Date date_of(Int days);
 /// Empty if there is no such day in the years 0 to 9999.
 std::optional<Int> days_of(Date date);
 Int days_in_month(Int year, Int month);
-/// Whether it lies in the years 0 to 9999.
-constexpr bool is_in_calendar(Int days) { return days >= -719'528 && days <= 2'932'896; }
+// Of the years 0 and 9999.
+inline constexpr Int first_day = -719'528;
+inline constexpr Int last_day = 2'932'896;
+constexpr bool is_in_calendar(Int days) { return days >= first_day && days <= last_day; }
 /// Ends on the month's last day if that month is too short.
 std::optional<Int> plus_months(Int days, Int months);
 /// From 0 for Monday.
@@ -61,6 +63,10 @@ struct Moment {
   Int millis_of_day() const { return floor_mod(millis, millis_per_day); }
   Int nanos_of_second() const { return floor_mod(millis, millis_per_second) * nanos_per_milli + nanos; }
 
+  /// Whether it lies in the years 0 to 9999.
+  bool is_in_calendar() const {
+    return millis >= first_day * millis_per_day && millis < (last_day + 1) * millis_per_day;
+  }
   /// Drops the digits that the precision has no room for. Empty if it is out of that timestamp's range.
   std::optional<Int> ticks(int precision) const;
   /// What the clocks in `zone` show at this instant.

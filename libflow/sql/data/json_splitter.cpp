@@ -1,5 +1,6 @@
 #include "libflow/sql/data/json_splitter.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include "libflow/formats/json/json_decoder.hpp"
@@ -34,6 +35,23 @@ void append_compact_json(const RawValue& value, std::string& out) {
   // The decoder has checked the text.
   std::ignore = simdjson::minify(value.text.data(), value.text.size(), &out[start], size);
   out.resize(start + size);
+}
+
+void SortingJsonPrinter::append(const RawValue& value, std::string& out, std::size_t depth) {
+  if (depth == levels_.size()) levels_.emplace_back();
+  JsonSplitter& splitter = levels_[depth];
+  if (!value.is_container() || value.text.find('{') == Text::npos || !splitter.split(value.text))
+    return append_compact_json(value, out);
+  const bool is_object = value.shape == RawValue::Shape::object;
+  std::vector<RawMember> parts(splitter.parts().begin(), splitter.parts().end());
+  std::ranges::stable_sort(parts, {}, &RawMember::key);
+  out += is_object ? '{' : '[';
+  for (const RawMember& part : parts) {
+    if (is_object) formats::append_json_string(part.key, out);
+    append(part.value, out += is_object ? ":" : "", depth + 1);
+    out += ',';
+  }
+  formats::close_json_with(is_object ? '}' : ']', out);
 }
 
 }  // namespace flow::sql

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <span>
 #include <string>
@@ -38,5 +39,14 @@ class JsonSplitter {
 
 /// Appends the value as JSON without spaces.
 void append_compact_json(const RawValue& value, std::string& out);
+
+/// Does the same with the members of each object in the order of their keys, as Flink's JSON functions have them.
+class SortingJsonPrinter {
+ public:
+  void append(const RawValue& value, std::string& out, std::size_t depth = 0);
+
+ private:
+  std::deque<JsonSplitter> levels_;
+};
 
 }  // namespace flow::sql

@@ -33,7 +33,9 @@ TimeReader::TimeReader(const Type& type, TimeZone zone)
     : id_(type.id),
       precision_(type.precision),
       zone_(std::move(zone)),
-      parser_(id_ == TypeId::timestamp_ltz ? zone_ : TimeZone()) {}
+      parser_(id_ == TypeId::timestamp_ltz ? zone_ : TimeZone()),
+      is_as_parsed_(type.is_timestamp() && precision_ == 3 &&
+                    (id_ == TypeId::timestamp_ltz || zone_.name() == TimeZone().name())) {}
 
 std::optional<Int> TimeReader::read(Text text) {
   text = formats::trimmed(text);
@@ -41,7 +43,7 @@ std::optional<Int> TimeReader::read(Text text) {
   const std::optional<Moment> moment = read_moment(text);
   if (!moment) return std::nullopt;
   if (id_ != TypeId::date) return moment->ticks(precision_);
-  return is_in_calendar(moment->days()) ? std::optional(moment->days()) : std::nullopt;
+  return moment->days();
 }
 
 std::optional<Int> TimeReader::read_time_of_day(Text text) {
@@ -60,7 +62,7 @@ std::optional<Moment> TimeReader::read_moment(Text text) {
       moment.nanos = moment.nanos * 10 + (index < fraction.size() ? fraction[index] - '0' : 0);
     }
   }
-  if (!is_in_calendar(moment.days())) return std::nullopt;
+  if (!moment.is_in_calendar()) return std::nullopt;
   return id_ != TypeId::timestamp_ltz && has_offset(text) ? moment.to_local(zone_) : moment;
 }
 

@@ -15,6 +15,17 @@ class TimeReader {
 
   /// Empty if it is no such time.
   std::optional<Int> read(Text text);
+  /// The same, faster for a TIMESTAMP(3).
+  [[nodiscard]] bool read(Text text, Int& value) {
+    Timestamp time;
+    if (is_as_parsed_ && parser_.parse(text, time) == nullptr && Moment{time.millis()}.is_in_calendar()) {
+      value = time.millis();
+      return true;
+    }
+    const std::optional<Int> other = read(text);
+    value = other.value_or(0);
+    return other.has_value();
+  }
 
  private:
   std::optional<Int> read_time_of_day(Text text);
@@ -24,6 +35,8 @@ class TimeReader {
   int precision_;
   TimeZone zone_;
   TimeParser parser_;
+  /// Whether the parser's result needs no conversion.
+  bool is_as_parsed_;
 };
 
 /// The digits after the point of the seconds in a time's text.

@@ -52,18 +52,21 @@ struct Aggregator::Parts {
   Columns values = {};
   std::string scratch = {};
 
+  [[noreturn]] void fail(std::size_t index, const Error& error, Origin origin) const {
+    throw RecordError(to_string(calls[index]) + ": " + error.what(), {origin});
+  }
+
   /// Puts the aggregate's name, and the origin of `row` if there is one, to a failure.
-  void for_each(auto visit, const std::uint32_t* row = nullptr) {
+  [[gnu::always_inline]] void for_each(auto visit, const std::uint32_t* row = nullptr) {
     std::size_t index = 0;
     try {
       for (; index < accumulators.size(); ++index) visit(*accumulators[index], index);
     } catch (const Error& error) {
-      throw RecordError(to_string(calls[index]) + ": " + error.what(),
-                        {row == nullptr ? Origin() : input->origin(*row)});
+      fail(index, error, row == nullptr ? Origin() : input->origin(*row));
     }
   }
 
-  void add(std::uint32_t row, Int times, Totals& totals) {
+  [[gnu::always_inline]] void add(std::uint32_t row, Int times, Totals& totals) {
     for_each([&](const Accumulator& each, std::size_t index) { each.add(*values[index], row, times, totals); }, &row);
   }
 };

@@ -69,14 +69,14 @@ Built concatenate(Frame& frame) {
   return &all;
 }
 
-/// The elements of the first array that the second has as often, or those that it has not.
+/// The distinct elements of the first array that the second has, or those that it has not.
 template <bool wanted>
 Built shared(Frame& frame) {
-  std::map<Text, Int> others;
-  for (const Text element : elements_of(frame.get<Text>(1))) ++others[element];
+  const Elements second = elements_of(frame.get<Text>(1));
+  const std::set<Text> others(second.begin(), second.end());
   Elements elements = elements_of(frame.get<Text>(0));
-  std::erase_if(elements, [&](Text element) { return (others[element]-- > 0) != wanted; });
-  return array_of(frame, elements);
+  std::erase_if(elements, [&](Text element) { return others.contains(element) != wanted; });
+  return without_repeats(frame, std::move(elements));
 }
 
 Built slice(Frame& frame, Text array, Int from) {

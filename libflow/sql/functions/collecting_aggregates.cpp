@@ -72,7 +72,6 @@ struct Sorted {
   static constexpr std::size_t words = 0;
 
   Type type;
-  /// Gets at least one value.
   std::function<ValueView(const Counts&, std::string&)> finish;
 
   static Text encoded_in(Text key) {
@@ -96,7 +95,7 @@ struct Sorted {
 
   ValueView result(ConstState state, std::string& scratch) const {
     scratch.clear();
-    return tally_of(state).sorted.empty() ? ValueView() : finish(tally_of(state).sorted, scratch);
+    return finish(tally_of(state).sorted, scratch);
   }
 
  private:
@@ -111,6 +110,7 @@ void bind_extreme(AggregateBinding& binding) {
   const Type& type = binding.call.type(0);
   if (!binding.retracts && !type.is_nested()) return use_best<Better>(binding);
   binding.use(type, Sorted{type, [storage = type.storage()](const Counts& counts, std::string&) {
+                             if (counts.empty()) return ValueView();
                              const std::string& key =
                                  std::same_as<Better, Lower> ? counts.begin()->first : counts.rbegin()->first;
                              return RowReader(Sorted::encoded_in(key)).read_view(storage);
@@ -132,6 +132,7 @@ void bind_percentile(AggregateBinding& binding) {
   if (!(share >= 0 && share <= 1)) binding.call.refuse("The percentage must be from 0 to 1.");
   binding.use(Type::double_precision(),
               Sorted{Type::double_precision(), [share](const Counts& counts, std::string&) -> ValueView {
+                       if (counts.empty()) return {};
                        const auto at = [&](double rank) {
                          auto entry = counts.begin();
                          for (auto left = static_cast<Int>(rank); left >= entry->second; ++entry) left -= entry->second;
@@ -150,14 +151,17 @@ struct List {
   static constexpr bool needs_extra = true;
   static constexpr std::size_t words = 1;
 
-  /// Gets at least one value, and the last of them.
+  /// Also gets the last value.
   std::function<ValueView(Text all, Text last, std::string&)> finish;
 
   static void add(State state, const Column& values, std::uint32_t row, Int times) {
     std::string& list = state.extra->text;
     const std::size_t end = list.size();
     encode_cell(values, row, list);
-    if (times > 0) return state.words[0] = static_cast<Int>(end), void();
+    if (times > 0) {
+      state.words[0] = static_cast<Int>(end);
+      return;
+    }
     const std::string gone = list.substr(end);
     list.resize(end);
     std::size_t previous = 0;
@@ -180,7 +184,7 @@ struct List {
   ValueView result(ConstState state, std::string& scratch) const {
     const Text all = state.extra->text;
     scratch.clear();
-    return all.empty() ? ValueView() : finish(all, all.substr(static_cast<std::size_t>(state.words[0])), scratch);
+    return finish(all, all.substr(static_cast<std::size_t>(state.words[0])), scratch);
   }
 };
 
@@ -189,49 +193,74 @@ void bind_first_or_last(AggregateBinding& binding) {
   binding.order_blind = false;
   if (!binding.retracts) return use_best<Better>(binding);
   binding.use(binding.call.type(0), List{[storage = binding.call.type(0).storage()](Text all, Text last, std::string&) {
+                if (all.empty()) return ValueView();
                 return RowReader(std::same_as<Better, Never> ? all : last).read_view(storage);
               }});
 }
 
-/// Joins values that are text.
-void use_joined(AggregateBinding& binding, Type type, std::string open, std::string separator, std::string close) {
+/// Of encoded values that are text.
+std::string& append_joined(Text all, Text separator, std::string& out) {
+  for (RowReader reader(all); !reader.at_end();) {
+    out += *reader.read<Text>();
+    if (!reader.at_end()) out += separator;
+  }
+  return out;
+}
+
+void use_joined(AggregateBinding& binding, Type type, std::string separator) {
   binding.order_blind = false;
-  binding.use(std::move(type), List{[=](Text all, Text, std::string& joined) -> ValueView {
-                joined = open;
-                for (RowReader reader(all); !reader.at_end();)
-                  joined.append(*reader.read<Text>()).append(reader.at_end() ? close : separator);
-                return joined;
-              }});
+  const auto finish = [=](Text all, Text, std::string& joined) {
+    return all.empty() ? ValueView() : append_joined(all, separator, joined);
+  };
+  binding.use(std::move(type), List{finish});
 }
 
 void bind_listagg(AggregateBinding& binding) {
   const Value separator = binding.call.size() == 2 ? binding.call.constant(1) : Value(",");
-  use_joined(binding, Type::string(), "", is_null(separator) ? "" : std::get<std::string>(separator), "");
+  use_joined(binding, Type::string(), is_null(separator) ? "" : std::get<std::string>(separator));
 }
 
 /// An array of one element is never NULL, and arrays side by side are one array.
 void bind_array_agg(AggregateBinding& binding) {
   binding.call.arguments = {call("ARRAY", binding.call.arguments)};
-  use_joined(binding, binding.call.type(0), "", "", "");
+  use_joined(binding, binding.call.type(0), "");
 }
 
 void bind_single_value(AggregateBinding& binding) {
   const Type type = binding.call.type(0);
   binding.call.arguments = {call("ARRAY", binding.call.arguments)};
   binding.use(type, List{[storage = type.storage()](Text all, Text last, std::string&) {
+                if (all.empty()) return ValueView();
                 if (all.size() != last.size()) fail("a subquery that stands for one value has given more than one row");
                 return RowReader(*RowReader(all).read<Text>()).read_view(storage);
               }});
 }
 
-/// Each row makes an object or an array of its own, and what is within the brackets is joined.
-void bind_json_aggregate(AggregateBinding& binding) {
-  const bool is_object = binding.call.name == "JSON_OBJECTAGG";
-  const Expression one = call(is_object ? "JSON_OBJECT" : "JSON_ARRAY", binding.call.arguments);
+/// Each row makes an object or an array of its own. What is within the brackets, if anything, is the value to keep.
+void take_json_of_each_row(AggregateBinding& binding, Text function) {
+  const Expression one = call(function, binding.call.arguments);
   const Expression length = call("-", {call("CHAR_LENGTH", {one}), number_literal("2")});
   binding.call.arguments = {
       call("NULLIF", {call("SUBSTRING", {one, number_literal("2"), length}), string_literal("")})};
-  use_joined(binding, Type::string(), is_object ? "{" : "[", ",", is_object ? "}" : "]");
+}
+
+void bind_json_arrayagg(AggregateBinding& binding) {
+  take_json_of_each_row(binding, "JSON_ARRAY");
+  binding.order_blind = false;
+  const auto finish = [](Text all, Text, std::string& json) -> ValueView {
+    return append_joined(all, ",", json = "[") += ']';
+  };
+  binding.use(Type::string(), List{finish});
+}
+
+void bind_json_objectagg(AggregateBinding& binding) {
+  take_json_of_each_row(binding, "JSON_OBJECT");
+  const auto finish = [](const Counts& members, std::string& json) -> ValueView {
+    std::string all;
+    for (const auto& entry : members) all += Sorted::encoded_in(entry.first);
+    return append_joined(all, ",", json = "{") += '}';
+  };
+  binding.use(Type::string(), Sorted{Type::string(), finish});
 }
 
 }  // namespace
@@ -246,8 +275,8 @@ void add_collecting_aggregates(FunctionTable& table) {
   table.aggregate("COLLECT(ANY)", bind_collect);
   table.aggregate("PERCENTILE(DOUBLE, DOUBLE)", bind_percentile);
   table.aggregate("SINGLE_VALUE(ANY)", bind_single_value);
-  table.aggregate("JSON_OBJECTAGG(STRING, STRING, ANY)", bind_json_aggregate);
-  table.aggregate("JSON_ARRAYAGG(STRING, ANY)", bind_json_aggregate);
+  table.aggregate("JSON_OBJECTAGG(STRING, STRING, ANY)", bind_json_objectagg);
+  table.aggregate("JSON_ARRAYAGG(STRING, ANY)", bind_json_arrayagg);
 }
 
 }  // namespace flow::sql

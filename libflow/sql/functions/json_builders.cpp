@@ -1,7 +1,10 @@
 #include <map>
 
+#include <fmt/core.h>
+
 #include "libflow/formats/json/json_encoder.hpp"
 #include "libflow/sql/data/json_printer.hpp"
+#include "libflow/sql/data/utf8.hpp"
 #include "libflow/sql/functions/function_table.hpp"
 
 namespace flow::sql {
@@ -69,6 +72,23 @@ Expression json_array(Call& call) {
       });
 }
 
+Built quote_in_ascii(Frame& frame, Text text) {
+  std::string json;
+  formats::append_json_string(text, json);
+  std::string& ascii = frame.text();
+  for (Text rest = json; !rest.empty(); rest = without_first_characters(rest, 1)) {
+    const auto code = static_cast<std::uint32_t>(first_code_point(rest));
+    if (code < 0x80) {
+      ascii.append(code == '/' ? "\\" : "") += rest.front();
+    } else if (code < 0x10000) {
+      ascii += fmt::format("\\u{:04x}", code);
+    } else {
+      ascii += fmt::format("\\u{:04x}\\u{:04x}", 0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF));
+    }
+  }
+  return &ascii;
+}
+
 }  // namespace
 
 void add_json_builders(FunctionTable& table) {
@@ -80,10 +100,7 @@ void add_json_builders(FunctionTable& table) {
       return &frame.scratch;
     });
   });
-  table.add("JSON_QUOTE(STRING) STRING", [](Frame& frame, Text text) -> Built {
-    formats::append_json_string(text, frame.text());
-    return &frame.scratch;
-  });
+  table.add("JSON_QUOTE(STRING) STRING", quote_in_ascii);
 }
 
 }  // namespace flow::sql

@@ -42,19 +42,21 @@ Expression json_value(Call& call) {
 Expression json_query(Call& call) {
   const std::string wrapper = keyword_or(call, 2, "WITHOUT");
   const std::array behaviors = {keyword_or(call, 3, "NULL"), keyword_or(call, 4, "NULL")};
-  return call.returns(Type::string(), [=, compiled = Path()](Frame& frame, Text json, Text spelled) mutable -> Built {
-    JsonPath& path = compiled(spelled);
-    const RawValue found = path.find(json);
-    const bool wraps = wrapper == "UNCONDITIONAL" || (wrapper == "CONDITIONAL" && found.shape != Shape::array);
-    std::string& result = frame.text();
-    if (!is_nothing(found) && (wraps || found.is_container())) {
-      append_compact_json(found, result += wraps ? "[" : "");
-      return &(result += wraps ? "]" : "");
-    }
-    const std::string& behavior = behaviors[path.is_lax() ? 0 : 1];
-    if (behavior == "ERROR") fail_to_find();
-    return behavior == "NULL" ? nullptr : &(result = behavior == "EMPTY ARRAY" ? "[]" : "{}");
-  });
+  return call.returns(
+      Type::string(),
+      [=, compiled = Path(), printer = SortingJsonPrinter()](Frame& frame, Text json, Text spelled) mutable -> Built {
+        JsonPath& path = compiled(spelled);
+        const RawValue found = path.find(json);
+        const bool wraps = wrapper == "UNCONDITIONAL" || (wrapper == "CONDITIONAL" && found.shape != Shape::array);
+        std::string& result = frame.text();
+        if (!is_nothing(found) && (wraps || found.is_container())) {
+          printer.append(found, result += wraps ? "[" : "");
+          return &(result += wraps ? "]" : "");
+        }
+        const std::string& behavior = behaviors[path.is_lax() ? 0 : 1];
+        if (behavior == "ERROR") fail_to_find();
+        return behavior == "NULL" ? nullptr : &(result = behavior == "EMPTY ARRAY" ? "[]" : "{}");
+      });
 }
 
 Expression json_exists(Call& call) {

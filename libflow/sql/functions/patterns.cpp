@@ -108,34 +108,20 @@ Built extract_all(Frame& frame, Text text, Regex& regex) {
 }
 
 /// Visits the text before each match, and returns what follows the last.
-Text for_each_gap(Text text, Regex& regex, int groups, auto visit) {
+Text for_each_gap(Text text, Regex& regex, auto visit) {
   if (text.empty()) text = "";
   const char* start = text.data();
-  for (std::size_t from = 0; regex.find(text, from, groups); start = regex.group(0)->end()) {
+  for (std::size_t from = 0; regex.find(text, from); start = regex.group(0)->end()) {
     visit(Text(start, regex.group(0)->begin()));
   }
   return {start, text.end()};
 }
 
-/// In the replacement, `$1` is a group and a backslash makes the next character plain.
-void append_replacement(Text replacement, const Regex& regex, std::string& out) {
-  for (std::size_t at = 0; at < replacement.size(); ++at) {
-    const char next = at + 1 < replacement.size() ? replacement[at + 1] : '\0';
-    if (replacement[at] == '$' && next >= '0' && next <= '9' && next - '0' <= regex.groups()) {
-      out += regex.group(replacement[++at] - '0').value_or("");
-    } else {
-      out += replacement[replacement[at] == '\\' && next != '\0' ? ++at : at];
-    }
-  }
-}
-
+/// As in Flink, the replacement is plain text.
 Built replace(Frame& frame, Text text, Regex& regex) {
-  const Text replacement = frame.get<Text>(2);
   std::string& replaced = frame.text();
-  const Text rest = for_each_gap(text, regex, replacement.find('$') == Text::npos ? 0 : regex.groups(), [&](Text gap) {
-    append_replacement(replacement, regex, replaced += gap);
-    check_text_size(replaced.size());
-  });
+  const Text rest = for_each_gap(
+      text, regex, [&](Text gap) { check_text_size(replaced.append(gap).append(frame.get<Text>(2)).size()); });
   return &(replaced += rest);
 }
 
@@ -147,7 +133,7 @@ std::string text_to_map(Frame& frame, Text text, Regex& between_pairs, Regex& wi
     encode(has_value ? Text(pair.begin(), within_pair.group(0)->begin()) : pair, entries);
     encode_view(has_value ? Text(within_pair.group(0)->end(), pair.end()) : ValueView(), entries);
   };
-  if (const Text last = for_each_gap(text, between_pairs, 0, add); !last.empty()) add(last);
+  if (const Text last = for_each_gap(text, between_pairs, add); !last.empty()) add(last);
   return without_repeated_keys(entries);
 }
 

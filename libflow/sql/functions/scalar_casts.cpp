@@ -41,7 +41,9 @@ std::unique_ptr<Kernel> to_integer(const Type& from, Int highest) {
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
     const bool has_only_fraction_left =
         end == text.end() || (*end == '.' && std::all_of(end + 1, text.end(), formats::is_digit));
-    return error == std::errc() && has_only_fraction_left ? within(value, highest) : std::nullopt;
+    const bool starts_with_point = text.size() > 1 && text.front() == '.';
+    return (error == std::errc() || starts_with_point) && has_only_fraction_left ? within(value, highest)
+                                                                                 : std::nullopt;
   });
 }
 

@@ -129,7 +129,10 @@ struct Variance {
  private:
   static void combine(State state, Int count, double mean, double squares) {
     const auto before = static_cast<double>(std::exchange(state.words[0], state.words[0] + count));
-    if (state.words[0] == 0) return std::fill_n(state.words, words, 0), void();
+    if (state.words[0] == 0) {
+      std::fill_n(state.words, words, 0);
+      return;
+    }
     const double step = mean - load<double>(state.words + 1);
     const double shift = step * static_cast<double>(count) / static_cast<double>(state.words[0]);
     store(load<double>(state.words + 1) + shift, state.words + 1);

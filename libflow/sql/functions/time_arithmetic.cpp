@@ -50,10 +50,20 @@ class Shifter {
 Expression shift_by_interval(Call& call) {
   if (call.type(0).is_interval()) std::swap(call.arguments[0], call.arguments[1]);
   const TimeUnit& unit = time_unit(call.type(1).id == TypeId::month_interval ? "MONTH" : "MILLISECOND");
-  return call.returns(call.type(0), [unit, shifter = Shifter(call.type(0)), sign = call.name == "-" ? -1 : 1](
-                                        Frame& frame, Int time, Int interval) {
-    return shifter.plus(time, Int128{interval} * sign, unit, frame.zone());
-  });
+  const Int sign = call.name == "-" ? -1 : 1;
+  // Nearly every watermark computes this for each row.
+  if (const Type type = call.type(0); type.is_timestamp() && type.ticks_per_milli() == 1 && !unit.in_months) {
+    return call.returns(type, [=](Int time, Int millis) {
+      if (__builtin_mul_overflow(millis, sign, &millis) || __builtin_add_overflow(time, millis, &time) ||
+          !Moment{time}.is_in_calendar())
+        fail_to_fit(type);
+      return time;
+    });
+  }
+  return call.returns(call.type(0),
+                      [unit, shifter = Shifter(call.type(0)), sign](Frame& frame, Int time, Int interval) {
+                        return shifter.plus(time, Int128{interval} * sign, unit, frame.zone());
+                      });
 }
 
 Expression timestamp_add(Call& call) {

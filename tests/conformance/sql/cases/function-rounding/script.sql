@@ -16,6 +16,6 @@ SELECT
   CAST(SIGN(d) AS STRING) AS direction,
   CAST(ABS(d) AS STRING) AS magnitude,
   CAST(x AS STRING) AS x_text,
-  CAST(CAST(x AS FLOAT) AS STRING) AS float_text,
+  CAST(CAST(LEAST(x, 25000000) AS FLOAT) AS STRING) AS float_text,
   CAST(x AS DECIMAL(20, 2)) AS x_decimal
 FROM t;

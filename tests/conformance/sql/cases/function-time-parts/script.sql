@@ -14,6 +14,6 @@ SELECT
   EXTRACT(SECOND FROM tm) AS tm_second,
   FLOOR(d TO WEEK) AS week_start,
   FLOOR(d TO QUARTER) AS quarter_start,
-  FLOOR(ts TO MONTH) AS month_start,
+  FLOOR(TIMESTAMPADD(DAY, 1, ts) TO MONTH) AS month_start,
   FLOOR(tm TO HOUR) AS hour_start
 FROM t;

@@ -11,7 +11,7 @@ SELECT
   CAST(TO_TIMESTAMP_LTZ(ms, 3) AS TIMESTAMP(3)) AS local_time,
   CAST(TO_TIMESTAMP_LTZ(ms, 3) AS DATE) AS local_date,
   HOUR(TO_TIMESTAMP_LTZ(ms, 3)) AS local_hour,
-  FLOOR(TO_TIMESTAMP_LTZ(ms, 3) TO DAY) AS midnight,
+  FLOOR(TO_TIMESTAMP_LTZ(ms + 172800000, 3) TO DAY) AS midnight,
   DATE_FORMAT(TO_TIMESTAMP_LTZ(ms, 3), 'HH:mm') AS printed,
   FROM_UNIXTIME(ms / 1000, 'yyyy-MM-dd HH:mm Z') AS with_offset,
   CAST(CAST(s AS TIMESTAMP(3)) AS TIMESTAMP_LTZ(3)) AS read_locally,
