@@ -14,7 +14,7 @@ SEEDS = 4
 
 def run(binary, case, *flags):
     result = subprocess.run([binary, "sql", "-f", "script.sql", "--format", "json", *flags], cwd=case,
-                            stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=120)
+                            stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=120)
     if result.returncode != 0:
         raise Failure(f"exit status {result.returncode}: {result.stdout[-600:]} {result.stderr[-600:]}")
     return result.stdout
