@@ -1,5 +1,7 @@
 #include "libflow/formats/csv/csv_encoder.hpp"
 
+#include <utility>
+
 #include "libflow/formats/bytes/byte_set.hpp"
 #include "libflow/formats/csv/formula_guard.hpp"
 #include "libflow/formats/values/ascii.hpp"
@@ -25,10 +27,12 @@ void append_text(std::string_view text, std::string& out) {
 
 void append_in_quotes(std::string_view text, const CsvDialect& dialect, std::string& out) {
   out += dialect.quote;
-  for (const char c : text) {
-    if (c == dialect.quote || (c == dialect.escape && c != 0)) out += c;
-    out += c;
+  const char* start = text.begin();
+  for (const char& c : text) {
+    // The next stretch starts with it again.
+    if (c == dialect.quote || (c == dialect.escape && c != 0)) out.append(std::exchange(start, &c), &c + 1);
   }
+  out.append(start, static_cast<std::size_t>(text.end() - start));
   out += dialect.quote;
 }
 

@@ -37,20 +37,26 @@ void LineEncoder::append(const RowBatch& rows, std::uint32_t row, std::string& o
 }
 
 void LineEncoder::append_cell(const ValueView& value, const Type& type, std::string& out) {
-  if (is_null(value) || (type.is_integer() && dialect_.separator != '-')) return append_plain(value, type, out);
+  if (is_null(value)) return append_plain(value, type, out);
+  if (type.is_integer() && dialect_.separator != '-') return append_number(std::get<Int>(value), out);
   cell_.clear();
   append_plain(value, type, cell_);
   if (format_.guards_formulas && type.storage() == Storage::text && formats::needs_formula_guard(cell_))
     cell_.insert(0, 1, '\'');
-  const bool has_separator = cell_.find(dialect_.separator) != Text::npos;
-  if (dialect_.quote != Declaration::no_quote && (type.id < TypeId::string ? has_separator : needs_quotes(cell_))) {
+
+  if (dialect_.quote == Declaration::no_quote) return append_escaped(cell_, out);
+  const bool is_text = type.id >= TypeId::string;
+  if (is_text ? needs_quotes(cell_) : cell_.find(dialect_.separator) != Text::npos)
     return formats::append_in_quotes(cell_, dialect_, out);
-  }
-  for (const char letter : cell_) {
+  out += cell_;
+}
+
+void LineEncoder::append_escaped(Text text, std::string& out) const {
+  for (const char letter : text) {
     if (letter == dialect_.separator || letter == '\n' || letter == '\r' ||
         (letter == dialect_.escape && letter != 0)) {
       if (dialect_.escape == 0) {
-        throw Error(formats::excerpt(cell_) +
+        throw Error(formats::excerpt(text) +
                     " cannot be written without quotes\n  Allow them, or set 'csv.escape-character'.");
       }
       out += dialect_.escape;

@@ -26,6 +26,7 @@ class LineEncoder {
 
   void append_cell(const ValueView& value, const Type& type, std::string& out);
   void append_plain(const ValueView& value, const Type& type, std::string& out);
+  void append_escaped(Text text, std::string& out) const;
   bool needs_quotes(Text text) const;
 
   RowFormat format_;

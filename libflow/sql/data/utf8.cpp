@@ -18,8 +18,10 @@ using ChangeCase = void(const char*, std::uint32_t, icu::StringPiece, icu::ByteS
 void change_case(Text text, std::string& out, char first_letter, ChangeCase* convert) {
   if (formats::is_ascii(text)) {
     out = text;
-    for (char& letter : out)
-      letter = static_cast<char>(letter ^ (letter >= first_letter && letter < first_letter + 26 ? 0x20 : 0));
+    for (char& letter : out) {
+      const bool changes = static_cast<std::uint8_t>(letter - first_letter) < 26;
+      letter = static_cast<char>(letter ^ static_cast<int>(changes) << 5);
+    }
     return;
   }
   out.clear();

@@ -1,5 +1,7 @@
 #include "libflow/sql/functions/regex.hpp"
 
+#include <algorithm>
+#include <bitset>
 #include <re2/re2.h>
 
 #include <fmt/core.h>
@@ -30,19 +32,46 @@ std::string in_re2_syntax(Text pattern) {
   return converted;
 }
 
+/// Whether it is `[^0-9]`, `\s+`, `,` or the like, which takes or leaves each character on its own.
+bool is_one_class(Text pattern) {
+  static const RE2 shape(R"((\[\^?([^\[\]\\]|\\[^pPQx0-9])+\]|\\[dDsSwW[:punct:]]|[^\\\[\](){}.*+?^$|])\+?)");
+  return RE2::FullMatch(piece_of(pattern), shape);
+}
+
 }  // namespace
 
 struct Regex::Match {
   std::vector<re2::StringPiece> groups;
+  /// For a pattern of one class. Such matches are short and many, and RE2 takes long to start on each.
+  std::optional<std::bitset<128>> ascii_members;
+  bool repeats = false;
+
+  /// False if it meets a character that is not ASCII.
+  bool find_members(Text text, std::size_t from) {
+    const auto is_member = [&](char letter) { return (*ascii_members)[static_cast<std::size_t>(letter & 0x7F)]; };
+    const auto is_other = [](char letter) { return (letter & 0x80) != 0; };
+    const char* const first = std::find_if(text.begin() + from, text.end(),
+                                           [&](char letter) { return is_other(letter) || is_member(letter); });
+    const char* end = first;
+    while (end != text.end() && !is_other(*end) && is_member(*end) && (repeats || end == first)) ++end;
+    groups[0] = {first, static_cast<std::size_t>(end - first)};
+    return end == text.end() || !is_other(*end);
+  }
 };
 
 Regex::Regex(Text pattern)
     : regex_(std::make_unique<RE2>(in_re2_syntax(pattern), RE2::Quiet)), match_(std::make_unique<Match>()) {
-  if (regex_->ok()) return;
-  throw Error(
-      fmt::format("{} is not a supported regular expression: {}\n"
-                  "  The syntax is RE2's: Java's without look-around, back-references and possessive repeats.",
-                  formats::excerpt(pattern), regex_->error()));
+  if (!regex_->ok()) {
+    throw Error(
+        fmt::format("{} is not a supported regular expression: {}\n"
+                    "  The syntax is RE2's: Java's without look-around, back-references and possessive repeats.",
+                    formats::excerpt(pattern), regex_->error()));
+  }
+  if (!is_one_class(pattern)) return;
+  match_->repeats = pattern.ends_with('+') && pattern != "\\+";
+  auto& members = match_->ascii_members.emplace();
+  for (std::size_t code = 0; code < members.size(); ++code)
+    members[code] = matches_all_of(std::string(1, static_cast<char>(code)));
 }
 
 Regex::~Regex() = default;
@@ -55,8 +84,12 @@ bool Regex::find(Text text, std::size_t& from, int wanted) {
   auto& groups = match_->groups;
   groups.resize(static_cast<std::size_t>(wanted) + 1);
   const re2::StringPiece whole = piece_of(text);
-  if (from > text.size() || !regex_->Match(whole, from, text.size(), RE2::UNANCHORED, groups.data(), wanted + 1))
+  if (from > text.size()) return false;
+  if (match_->ascii_members && match_->find_members({whole.data(), whole.size()}, from)) {
+    if (groups[0].empty()) return false;
+  } else if (!regex_->Match(whole, from, text.size(), RE2::UNANCHORED, groups.data(), wanted + 1)) {
     return false;
+  }
   from = static_cast<std::size_t>(groups[0].data() - whole.data()) + groups[0].size();
   if (groups[0].empty()) from += std::max<std::size_t>(first_characters(text.substr(from), 1).size(), 1);
   return true;

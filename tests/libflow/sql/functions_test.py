@@ -54,6 +54,14 @@ class Functions(ScriptTest):
         self.assertEqual(self.rows(f"SELECT {10 ** 30} > 0.{'0' * 30}1, CAST(0 AS DECIMAL(38, 0)) = 0.{'0' * 30}1"),
                          [(True, False)])
 
+    def test_a_pattern_of_one_class_matches_as_any_other_does(self):
+        texts = ["", "a1 b22  c", "é1ü 2+3,,ß", "++]-^", "日本"]
+        patterns = ["[0-9]", "[^0-9]", "[^a-z]+", r"\s+", r"\W", r"\+", r"\++", ",", ",+", "é", r"[\]^-]+", "[é1]"]
+        self.write("t.csv", [[f'"{text}"', f'"{pattern}"'] for text in texts for pattern in patterns])
+        self.assertCountEqual(self.rows(table("t", "s STRING, p STRING") + "SELECT s, p, REGEXP_REPLACE(s, p, '#') FROM t"),
+                              [(text, pattern, re.sub(pattern, "#", text, flags=re.ASCII))
+                               for text in texts for pattern in patterns])
+
     def test_a_wrong_call_says_what_the_function_takes(self):
         self.assertIn("It takes (STRING, INT, STRING).", self.failure("a INT", [1], "LPAD(a, 2)"))
         self.assertIn("Did you mean 'SUBSTRING'?", self.failure("a INT", [1], "SUBSTRNG(a, 2)"))

@@ -34,15 +34,20 @@ int ScriptRunner::run(std::string script, std::string name) {
   std::vector<Session::Outcome> outcomes;
   for (const Statement& statement : parse_script(std::move(script), std::move(name)))
     outcomes.push_back(session_.execute(statement));
+  const auto jobs =
+      std::ranges::count_if(outcomes, [](const auto& outcome) { return std::holds_alternative<Query>(outcome); });
+  if (jobs > 1 && !invocation_.options.from_savepoint.empty()) {
+    throw Error("a savepoint belongs to one job, but the script has several\n  Leave out the other queries.");
+  }
   for (const Session::Outcome& outcome : outcomes) {
     if (const auto* listing = std::get_if<Listing>(&outcome)) print(*listing);
     const auto* query = std::get_if<Query>(&outcome);
-    if (const int exit_code = query != nullptr ? run(*query) : 0; exit_code != 0) return exit_code;
+    if (const std::optional<int> exit_code = query != nullptr ? run(*query) : std::nullopt) return *exit_code;
   }
   return 0;
 }
 
-int ScriptRunner::run(const Query& query) {
+std::optional<int> ScriptRunner::run(const Query& query) {
   Plan plan = plan_for(query, format_);
   std::string definition = "--execute=";
   for (const std::string& statement : query.definition()) definition += statement + "\n;";
@@ -57,12 +62,16 @@ int ScriptRunner::run(const Query& query) {
   std::string taken;
   CommandLine command_line{.arguments = {{"COMMAND", &taken}, {"--execute", &taken}, {"--format", &taken}}};
   query.configure(command_line.defaults);
+  // What follows a job that was stopped would find only part of its output.
+  bool goes_on = invocation_.detached || invocation_.seeds > 0;
+  command_line.on_finished = [&](const Summary&) { goes_on = true; };
   std::vector<char*> argv(words.size());
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   const int exit_code = main(static_cast<int>(argv.size()), argv.data(), command_line,
                              [&](Job& job) { job = Job("sql", job.arguments(), plan); });
-  if (exit_code == 0) written_.merge(folders);
-  return exit_code;
+  if (exit_code != 0 || !goes_on) return exit_code;
+  written_.merge(folders);
+  return std::nullopt;
 }
 
 void ScriptRunner::print(const Listing& listing) const {

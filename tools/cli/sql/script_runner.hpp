@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "actors/command_line/job_flags.hpp"
 #include "libflow/sql/connectors/table.hpp"
 #include "libflow/sql/session.hpp"
 
@@ -15,18 +17,21 @@ namespace flow::sql {
 /// named by them, and a worker that is started with the same command line builds the same job and no other.
 class ScriptRunner {
  public:
-  ScriptRunner(std::string program, std::vector<std::string> flags, ResultFormat format)
-      : program_(std::move(program)), flags_(std::move(flags)), format_(format) {}
+  /// `flags` are for each job, and `invocation` is what they have been parsed to.
+  ScriptRunner(std::string program, std::vector<std::string> flags, Invocation invocation, ResultFormat format)
+      : program_(std::move(program)), flags_(std::move(flags)), invocation_(std::move(invocation)), format_(format) {}
 
   /// Checks all statements, which may throw an `Error`, and then runs them until one fails. Returns the exit code.
   int run(std::string script, std::string name = {});
 
  private:
-  int run(const Query& query);
+  /// An exit code, unless the script is to go on.
+  std::optional<int> run(const Query& query);
   void print(const Listing& listing) const;
 
   std::string program_;
   std::vector<std::string> flags_;
+  Invocation invocation_;
   ResultFormat format_;
   Session session_;
   /// A later INSERT adds to these folders, rather than take them for another run's.

@@ -83,7 +83,8 @@ int sql_command(int argc, char** argv) {
 
   std::vector<std::string> flags = job_flags(std::span(words).subspan(1));
   flags.push_back("--format=" + format);
-  ScriptRunner runner(argv[0], std::move(flags), static_cast<ResultFormat>(chosen - formats.begin()));
+  ScriptRunner runner(argv[0], std::move(flags), std::get<Invocation>(parsed),
+                      static_cast<ResultFormat>(chosen - formats.begin()));
   if (const int exit_code = was_given("--init=") ? run_file(runner, first_file) : 0; exit_code != 0) return exit_code;
   if (was_given("--execute=")) return runner.run(statements);
   if (!was_given("--file=") && ::isatty(STDIN_FILENO) != 0) return run_shell(runner);
