@@ -27,6 +27,8 @@ CsvDecoder::CsvDecoder(CsvLayout layout, const FileInput& input, const TimeZone&
       scalars_(input, zone),
       raw_fields_(layout_.columns.size()),
       raw_texts_(layout_.columns.size()) {
+  // A table's own files have no header, and under one, a row of empty cells is what a spreadsheet leaves.
+  if (is_raw_ && layout_.preamble > 0 && layout_.most_cells > 1) all_nullable_ = false;
   for (const Column& column : layout_.columns) {
     json_.push_back(column.holds == Holds::json ? std::make_unique<JsonDecoder>(*column.type, input, zone, column.path)
                                                 : nullptr);

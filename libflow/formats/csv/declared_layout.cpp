@@ -1,5 +1,7 @@
 #include "libflow/formats/csv/declared_layout.hpp"
 
+#include <algorithm>
+
 #include "libflow/formats/csv/row_matcher.hpp"
 
 namespace flow::formats {
@@ -20,14 +22,17 @@ CsvLayout declared_csv_layout(const FileHead& head, const FileInput& input, cons
     CsvDialect dialect = layout.dialect;
     dialect.separator = separator;
     const std::vector<SampleRow> rows = sample_rows(head.bytes, head.is_whole_file, dialect);
-    const Naming naming = rows.empty() ? Naming() : matcher.as_header(rows.front());
+    // Titles may come first, and fill few cells.
+    const auto top =
+        std::ranges::find_if_not(rows, [=](const SampleRow& row) { return row.filled_width() <= width / 2; });
+    const Naming naming = top == rows.end() ? Naming() : matcher.as_header(*top);
     if (naming.named < width || !naming.tie.empty()) continue;
     cells = naming.cells;
     layout.dialect = dialect;
-    layout.preamble = rows.front().end;
-    layout.most_cells = rows.front().cells.size();
-    layout.least_cells = rows.front().filled_width();
-    layout.padded = rows.front().padded;
+    layout.preamble = top->end;
+    layout.most_cells = top->cells.size();
+    layout.least_cells = top->filled_width();
+    layout.padded = top->padded;
     break;
   }
   if (declared.allows_short_rows) layout.least_cells = 0;

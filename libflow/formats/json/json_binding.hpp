@@ -23,7 +23,17 @@ class JsonBinding {
 
     /// Whether this is the key whose bytes in a line start at `raw`, after the opening quote.
     bool is_at(const char* raw) const {
-      return raw[name.size()] == '"' && std::memcmp(raw, name.data(), name.size()) == 0;
+      if (raw[name.size()] != '"') return false;
+      // A call of memcmp costs more than comparing a short name from both ends.
+      if (name.size() >= 8 && name.size() <= 16) return has_same_ends<8>(raw);
+      if (name.size() >= 4 && name.size() < 8) return has_same_ends<4>(raw);
+      return std::memcmp(raw, name.data(), name.size()) == 0;
+    }
+
+    template <std::size_t count>
+    bool has_same_ends(const char* raw) const {
+      const std::size_t last = name.size() - count;
+      return std::memcmp(raw, name.data(), count) == 0 && std::memcmp(raw + last, name.data() + last, count) == 0;
     }
   };
 

@@ -1,5 +1,8 @@
 #include "libflow/sql/connectors/field_reader.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 #include <simdjson.h>
 
@@ -85,6 +88,12 @@ std::optional<ValueView> FieldReader::convert_present(const RawValue& raw) {
 }
 
 std::optional<ValueView> FieldReader::convert_number(const RawValue& raw) {
+  // Flink reads a point before three digits as a decimal point, but not in an integer.
+  const Text text = formats::trimmed(raw.text);
+  if ((text.find(',') != Text::npos || type_.is_integer()) && (format_.is_csv() || raw.shape == Shape::quoted) &&
+      formats::has_two_readings(text)) {
+    return fail(text, "could be a fraction or have a thousands mark; read it as a STRING, and use REPLACE and CAST");
+  }
   const auto does_not_fit = [&] { return fail(raw.text, "does not fit " + to_string(type_)); };
   if (float number = 0; type_.id == TypeId::real && scalars_.parse(raw.text, number)) return double{number};
   if (double number = 0; type_.id == TypeId::double_precision && scalars_.parse(raw.text, number)) return number;
@@ -149,6 +158,9 @@ bool FieldReader::add_part(std::size_t index, const RawValue& raw, Text name) {
 
 std::nullopt_t FieldReader::fail(Text text, Text problem) {
   fault_ = {{}, fmt::format("{} {}", formats::excerpt(text), problem)};
+  const auto is_text = [=](Text word) { return formats::equal_ignoring_case(text, word); };
+  if (format_.is_csv() && std::ranges::any_of(std::array{"NULL", "NA", "N/A", "\\N"}, is_text))
+    fault_.cause += "; if it stands for NULL, set 'csv.null-literal'";
   return std::nullopt;
 }
 

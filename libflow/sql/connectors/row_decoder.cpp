@@ -50,16 +50,20 @@ void RowDecoder::commit(Origin origin) {
 bool RowDecoder::take(std::span<const RawValue> fields, formats::Fault& fault) {
   for (Slot& slot : slots_) {
     Column& column = rows_->column(slot.column);
-    if (!slot.reader.read(fields[slot.field], column)) return refuse(slot, slot.reader.fault(), fault);
+    if (!slot.reader.read(fields[slot.field], column))
+      return refuse(slot, fields[slot.field].text, slot.reader.fault(), fault);
     if (!slot.nullable && column.is_null(rows_->size()))
-      return refuse(slot, {{}, "has no value, but is NOT NULL"}, fault);
+      return refuse(slot, {}, {{}, "has no value, but is NOT NULL"}, fault);
   }
   return true;
 }
 
-bool RowDecoder::refuse(const Slot& slot, const formats::Fault& why, formats::Fault& fault) {
+bool RowDecoder::refuse(const Slot& slot, Text text, const formats::Fault& why, formats::Fault& fault) {
   for (const Slot& each : slots_) rows_->column(each.column).truncate(rows_->size());
-  fault = {formats::join_path(mapping_.sources[slot.column].column.name, why.column), why.cause};
+  const std::string& name = mapping_.sources[slot.column].column.name;
+  fault = {formats::join_path(name, why.column), why.cause};
+  if (mapping_.format.is_csv() && formats::equal_ignoring_case(text, name))
+    fault.cause += "; a header must come first, and name every column of the table";
   return false;
 }
 

@@ -48,7 +48,7 @@ class RowDecoder final : public RawRecord {
     FieldReader reader;
   };
 
-  bool refuse(const Slot& slot, const formats::Fault& why, formats::Fault& fault);
+  bool refuse(const Slot& slot, Text text, const formats::Fault& why, formats::Fault& fault);
 
   const RowMapping& mapping_;
   std::vector<Slot> slots_;

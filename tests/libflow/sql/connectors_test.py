@@ -31,11 +31,16 @@ class ReadingFiles(ConnectorTest):
         for text in ['1,"Ann, B",1990-01-31\n2,,\n',
                      '\ufeff"id","name","born"\r\n1,"Ann, B",1990-01-31\r\n2,"",\r\n\r\n',
                      'Born,extra,ID,Name\n1990-01-31,x,1,"Ann, B"\n,y,2,',
+                     'People,,\n\nid,name,born\n1,"Ann, B",1990-01-31\n,,\n2,,\n,,\n',
                      'id;name;born\r1;Ann, B;1990-01-31\r2;;\r',
                      'id, name, born\n1.0, "Ann, B", 1990-01-31\n2, , \n']:
             with self.subTest(text):
                 self.put("t.csv", text)
                 self.assertEqual(self.rows(table("t", PEOPLE) + "SELECT * FROM t"), CLEAN)
+
+    def test_a_row_of_nulls_that_a_table_has_written_is_read_back(self):
+        script = table("t", "a INT, b INT", "t") + "INSERT INTO t VALUES (NULL, NULL); SELECT * FROM t"
+        self.assertEqual(self.rows(script), [(None, None)])
 
     def test_a_first_row_that_names_only_some_columns_is_data(self):
         self.put("t.csv", "name,x\nAnn,y\n")
@@ -51,6 +56,10 @@ class ReadingFiles(ConnectorTest):
         for columns, row, cause in [("n TINYINT", "128", 'column "n": "128" does not fit TINYINT'),
                                     ("n INT", "1.5", '"1.5" is not an integer'),
                                     ("n DECIMAL(3, 1)", "99.95", "does not fit DECIMAL(3, 1)"),
+                                    ("n DOUBLE", '"1,234"', "thousands mark"),
+                                    ("n INT", "1.000", "thousands mark"),
+                                    ("n INT", "NA", "'csv.null-literal'"),
+                                    ("n INT", "N", "name every column"),
                                     ("n DATE", "03/04/2024", "TO_TIMESTAMP"),
                                     ("n ARRAY<INT>", "1;x", 'column "n.2"'),
                                     ("n INT NOT NULL", "", "NOT NULL"),
