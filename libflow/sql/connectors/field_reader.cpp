@@ -1,5 +1,8 @@
 #include "libflow/sql/connectors/field_reader.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 #include <simdjson.h>
 
@@ -15,12 +18,19 @@ using Shape = RawValue::Shape;
 FieldReader::FieldReader(Type type, const RowFormat& format, const TimeZone& zone)
     : type_(std::move(type)),
       format_(format),
-      is_plain_(!format.null_literal || (format.null_literal->empty() && type_.id != TypeId::string)),
+      shortcut_(shortcut_for(type_, format)),
       highest_(highest_of(type_)),
       scalars_(format.input, zone),
       times_(type_, zone) {
   parts_.reserve(type_.fields.size());
   for (const Field& field : type_.fields) parts_.emplace_back(field.type, format, zone);
+}
+
+auto FieldReader::shortcut_for(const Type& type, const RowFormat& format) -> Shortcut {
+  if (type.id == TypeId::string) return format.null_literal ? Shortcut::none : Shortcut::text;
+  if (format.null_literal && !format.null_literal->empty()) return Shortcut::none;
+  if (type.is_integer()) return Shortcut::integer;
+  return type.is_timestamp() && !format.ignores_errors ? Shortcut::time : Shortcut::none;
 }
 
 bool FieldReader::read_any(const RawValue& raw, Column& column) {
@@ -35,8 +45,16 @@ std::optional<ValueView> FieldReader::convert(const RawValue& raw) {
     return std::nullopt;
   }
   if (means_null(raw)) return ValueView();
-  const std::optional<ValueView> value = convert_present(raw);
-  return !value && format_.ignores_errors ? ValueView() : value;
+  if (!format_.ignores_errors) return convert_present(raw);
+  return is_as_flink_reads(raw) ? convert_present(raw).value_or(ValueView()) : ValueView();
+}
+
+/// Where errors are ignored, a script counts on getting NULL for just the values that give it in Flink.
+bool FieldReader::is_as_flink_reads(const RawValue& raw) const {
+  const Text text = formats::trimmed(raw.text);
+  if (type_.is_timestamp()) return text.size() > 10 && text[10] == (format_.spelling.iso_timestamps ? 'T' : ' ');
+  if (!type_.is_number() || (format_.is_json() && raw.shape == Shape::bare)) return true;
+  return text.find_first_of(type_.is_integer() ? ", .eE" : ", ") == Text::npos;
 }
 
 bool FieldReader::means_null(const RawValue& raw) const {
@@ -70,6 +88,12 @@ std::optional<ValueView> FieldReader::convert_present(const RawValue& raw) {
 }
 
 std::optional<ValueView> FieldReader::convert_number(const RawValue& raw) {
+  // Flink reads a point before three digits as a decimal point, but not in an integer.
+  const Text text = formats::trimmed(raw.text);
+  if ((text.find(',') != Text::npos || type_.is_integer()) && (format_.is_csv() || raw.shape == Shape::quoted) &&
+      formats::has_two_readings(text)) {
+    return fail(text, "could be a fraction or have a thousands mark; read it as a STRING, and use REPLACE and CAST");
+  }
   const auto does_not_fit = [&] { return fail(raw.text, "does not fit " + to_string(type_)); };
   if (float number = 0; type_.id == TypeId::real && scalars_.parse(raw.text, number)) return double{number};
   if (double number = 0; type_.id == TypeId::double_precision && scalars_.parse(raw.text, number)) return number;
@@ -134,6 +158,9 @@ bool FieldReader::add_part(std::size_t index, const RawValue& raw, Text name) {
 
 std::nullopt_t FieldReader::fail(Text text, Text problem) {
   fault_ = {{}, fmt::format("{} {}", formats::excerpt(text), problem)};
+  const auto is_text = [=](Text word) { return formats::equal_ignoring_case(text, word); };
+  if (format_.is_csv() && std::ranges::any_of(std::array{"NULL", "NA", "N/A", "\\N"}, is_text))
+    fault_.cause += "; if it stands for NULL, set 'csv.null-literal'";
   return std::nullopt;
 }
 
