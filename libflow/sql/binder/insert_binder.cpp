@@ -4,6 +4,7 @@
 
 #include "libflow/sql/binder/query_binder.hpp"
 #include "libflow/sql/binder/table_binder.hpp"
+#include "libflow/sql/functions/stored_values.hpp"
 
 namespace flow::sql {
 namespace {
@@ -13,7 +14,9 @@ class Assignments {
  public:
   explicit Assignments(const TableDefinition& table) {
     for (const TableColumn& column : table.columns) {
-      if (!column.is_virtual) fields_.push_back({column.name, column.type});
+      if (column.is_virtual) continue;
+      fields_.push_back({column.name, without_lengths(column.type)});
+      nullable_.push_back(column.nullable);
     }
     scope_.add("", fields_);
     values_.resize(fields_.size());
@@ -44,7 +47,10 @@ class Assignments {
   /// NULL for the rest.
   Expressions values() const {
     Expressions all;
-    for (const auto& value : values_) all.push_back(value.value_or(Expression::literal({}, fields_[all.size()].type)));
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+      const Expression value = values_[index].value_or(Expression::literal({}, fields_[index].type));
+      all.push_back(nullable_[index] ? value : never_null(value, fields_[index].name));
+    }
     return all;
   }
 
@@ -52,6 +58,7 @@ class Assignments {
   std::size_t index_of(const syntax::Name& column) const { return scope_.resolve({column.text}, column.place).index(); }
 
   Fields fields_;
+  std::vector<bool> nullable_;
   Scope scope_;
   std::vector<std::optional<Expression>> values_;
 };

@@ -2,10 +2,11 @@
 
 #include <cmath>
 
+#include "libflow/sql/data/calendar.hpp"
 #include "libflow/sql/data/map_entries.hpp"
 #include "libflow/sql/data/numbers.hpp"
 #include "libflow/sql/data/row_encoding.hpp"
-#include "libflow/sql/data/value_printer.hpp"
+#include "libflow/sql/functions/call.hpp"
 
 namespace flow::sql {
 namespace {
@@ -155,6 +156,7 @@ ValueView ValueGenerator::make_text(std::uint64_t bits, Moments now, std::string
   std::string part;
   for (std::size_t index = 0; index < parts_.size() * (type_.id == TypeId::row ? 1 : length); ++index) {
     encode_view(parts_[index % parts_.size()].make(bits + index, now, part), text);
+    check_text_size(text.size());
   }
   return Text(type_.id == TypeId::map ? text = without_repeated_keys(text) : text);
 }

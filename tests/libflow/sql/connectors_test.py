@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import time
 import unittest
 
 from scripts import FLOW, ROOT, ScriptTest, table
@@ -118,6 +119,12 @@ class WritingFiles(ConnectorTest):
         self.assertIn("two elements", self.refusal(table("t", "a ARRAY<STRING>", "t") +
                                                    "INSERT INTO t VALUES (ARRAY['a;b'])"))
 
+    def test_text_is_stored_whole_whatever_its_declared_length_but_not_null_is_enforced(self):
+        definition = table("t", "s VARCHAR(2), a ARRAY<CHAR(4)>, n INT NOT NULL", "t")
+        self.assertEqual(self.run_script(definition + "INSERT INTO t VALUES ('long', ARRAY['a'], 1); SELECT * FROM t"),
+                         [{"s": "long", "a": ["a"], "n": 1}])
+        self.assertIn("n is NOT NULL", self.refusal(definition + "INSERT INTO t (s) VALUES ('a')", "--append"))
+
     def test_a_second_insert_of_a_script_adds_but_a_second_run_must_be_told_to(self):
         script = table("t", "n INT", "t") + "INSERT INTO t VALUES (1); INSERT INTO t VALUES (2); SELECT * FROM t"
         self.assertEqual(self.rows(script), [(1,), (2,)])
@@ -159,6 +166,17 @@ class WritingFiles(ConnectorTest):
     def test_more_partitions_than_open_files_lose_no_row(self):
         script = self.numbers(600, 60, 10_000) + "SELECT COUNT(DISTINCT n), COUNT(*) FROM t WHERE n % 60 = k"
         self.assertEqual(self.rows(script), [(600, 600)])
+
+    def test_a_job_that_is_killed_resumes_into_its_partitions(self):
+        script = self.numbers(3000, 7, 3).replace("100000000", "1000")
+        (self.folder / "script.sql").write_text(script)
+        with subprocess.Popen([FLOW, "sql", "-f", "script.sql", "--format", "json", "--checkpoint-interval", "10ms"],
+                              cwd=self.folder, stderr=subprocess.DEVNULL) as job:
+            while job.poll() is None and not self.lines_in("t/*/*"):
+                time.sleep(0.005)
+            job.kill()
+        self.run_script(script)
+        self.assertEqual(sorted(int(line.split(",")[0]) for line in self.lines_in("t/*/*")), list(range(1, 3001)))
 
     def test_partitions_hold_each_row_once_through_failures(self):
         self.run_script(self.numbers(300, 5, 3), "--simulate", 20)
