@@ -15,6 +15,7 @@
 #include <boost/describe/class.hpp>
 
 #include "libflow/error.hpp"
+#include "libflow/kafka/brokers.hpp"
 #include "libflow/runtime/operator_context.hpp"
 
 namespace flow::kafka {
@@ -26,6 +27,11 @@ struct Partition {
   friend auto operator<=>(const Partition&, const Partition&) = default;
 };
 BOOST_DESCRIBE_STRUCT(Partition, (), (topic, number))
+
+/// `orders[3]`
+inline std::string to_string(const Partition& partition) {
+  return partition.topic + "[" + std::to_string(partition.number) + "]";
+}
 
 struct MessageView {
   std::optional<std::string_view> key = {};
@@ -127,29 +133,5 @@ auto at_start(const OperatorContext& context, Call call) {
     throw Error(std::string(outage.what()) + "\n  Check the address, and any security settings.");
   }
 }
-
-/// Where a cluster is, and how to talk to it.
-struct Brokers {
-  Brokers(std::string servers) : servers(std::move(servers)) {}
-  Brokers(const char* servers) : servers(servers) {}
-  /// For tests.
-  template <std::derived_from<Cluster> Model>
-  Brokers(std::shared_ptr<Model> model) : model(std::move(model)) {}
-
-  /// Sets a property of librdkafka's, such as `security.protocol`.
-  [[nodiscard]] Brokers with(const std::string& name, std::string value) const {
-    Brokers changed = *this;
-    changed.properties[name] = std::move(value);
-    return changed;
-  }
-
-  /// Connects to nothing yet.
-  std::shared_ptr<Cluster> cluster() const;
-
-  /// `host:port`, or several with commas between.
-  std::string servers;
-  std::map<std::string, std::string> properties;
-  std::shared_ptr<Cluster> model;
-};
 
 }  // namespace flow::kafka

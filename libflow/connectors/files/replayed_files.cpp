@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "libflow/connectors/files/file_records.hpp"
+#include "libflow/formats/raw_record.hpp"
+#include "libflow/formats/values/time_format.hpp"
 
 namespace flow {
 namespace {
@@ -28,19 +30,27 @@ class ReplayClock {
   Timestamp reached_;
 };
 
-class PacedReader final : public FileSplitReader {
+/// Reads a row, and puts it back if its time has not come. A `RawRecord` cannot give back what it has taken, so this
+/// stands in for one, and passes on only the rows that are due.
+class PacedReader final : public FileSplitReader, RawRecord {
  public:
-  PacedReader(FileReader file, const Schema::Field& time, std::shared_ptr<ReplayClock> clock)
-      : FileSplitReader(std::move(file)), time_(time), clock_(std::move(clock)) {}
+  PacedReader(FileReader file, const FileInput& input, const Schema& schema, std::size_t time_field,
+              std::shared_ptr<ReplayClock> clock, const TimeZone& zone)
+      : FileSplitReader(std::move(file)),
+        is_raw_(input.declared.has_value()),
+        time_field_(schema.fields[time_field]),
+        time_index_(time_field),
+        times_(input.time_format, zone),
+        clock_(std::move(clock)) {}
 
   Outcome next(void* record) override {
     if (!held_ || clock_->has_reached(*held_)) {
-      const Outcome outcome = FileSplitReader::next(record);
-      held_ = outcome == Outcome::record ? time_in(record) : std::nullopt;
-      if (!held_ || clock_->has_reached(*held_)) {
-        begun_ = true;
-        return outcome;
-      }
+      held_.reset();
+      raw_ = is_raw_ ? static_cast<RawRecord*>(record) : nullptr;
+      const Outcome outcome = FileSplitReader::next(is_raw_ ? static_cast<RawRecord*>(this) : record);
+      if (outcome == Outcome::record && !is_raw_) check_time_in(record);
+      begun_ |= !held_;
+      if (!held_) return outcome;
       file_.put_back();
     }
     // An empty split makes its reader open the next. That is right once this one has begun, as the two may overlap.
@@ -48,15 +58,29 @@ class PacedReader final : public FileSplitReader {
   }
 
  private:
-  std::optional<Timestamp> time_in(const void* record) const {
-    const Schema& type = time_.type();
-    const void* time = type.kind == Schema::Kind::optional ? type.value_if_any(time_.in(record)) : time_.in(record);
-    return time != nullptr ? std::optional(*static_cast<const Timestamp*>(time)) : std::nullopt;
+  bool take(std::span<const RawValue> fields, formats::Fault& fault) override {
+    if (Timestamp time; times_.parse(fields[time_index_].text, time) == nullptr) hold_until(time);
+    return held_ || raw_->take(fields, fault);
   }
 
-  const Schema::Field& time_;
+  void check_time_in(const void* record) {
+    const Schema& type = time_field_.type();
+    const void* field = time_field_.in(record);
+    const void* time = type.kind == Schema::Kind::optional ? type.value_if_any(field) : field;
+    if (time != nullptr) hold_until(*static_cast<const Timestamp*>(time));
+  }
+
+  void hold_until(Timestamp time) {
+    if (!clock_->has_reached(time)) held_ = time;
+  }
+
+  bool is_raw_;
+  const Schema::Field& time_field_;
+  std::size_t time_index_;
+  formats::TimeFormat times_;
   std::shared_ptr<ReplayClock> clock_;
-  /// The time of the row that was last read.
+  RawRecord* raw_ = nullptr;
+  /// The time of the row that was put back.
   std::optional<Timestamp> held_;
   bool begun_ = false;
 };
@@ -81,16 +105,21 @@ class ReplayedFiles final : public FileRecords {
 
   std::unique_ptr<RecordReader> open(const Bytes& split, const OperatorContext& context) const override {
     if (!clock_) return FileRecords::open(split, context);
-    return std::make_unique<PacedReader>(open_file(split_in(split), context), time_field(), clock_);
+    return std::make_unique<PacedReader>(open_file(split_in(split), context), settings_.input, schema_, time_field(),
+                                         clock_, context.options.time_zone);
   }
 
  private:
-  const Schema::Field& time_field() const {
+  std::size_t time_field() const {
     const std::string& name = settings_.replay->field;
     const auto fits = [&](const Schema::Field& field) {
-      return field.type().without_optional().kind == Schema::Kind::timestamp && (name.empty() || field.name == name);
+      const bool holds_times =
+          settings_.input.declared || field.type().without_optional().kind == Schema::Kind::timestamp;
+      return holds_times && (name.empty() || field.name == name);
     };
-    if (std::ranges::count_if(schema_.fields, fits) == 1) return *std::ranges::find_if(schema_.fields, fits);
+    if (std::ranges::count_if(schema_.fields, fits) == 1) {
+      return static_cast<std::size_t>(std::ranges::find_if(schema_.fields, fits) - schema_.fields.begin());
+    }
     throw Error(fmt::format(
         "a replay needs to know which field holds the time{}\n  Name a flow::Timestamp field: .replayed(speed, field).",
         name.empty() ? "" : ", and \"" + name + "\" is not one that does"));

@@ -11,7 +11,8 @@ struct Fault {
   std::string cause;
 };
 
-inline constexpr const char* not_utf8 = "is not UTF-8; say what it is, such as .encoding(\"windows-1252\")";
+inline constexpr const char* not_utf8 =
+    "is not UTF-8; say what it is, as in .encoding(\"windows-1252\") or SQL's 'source.encoding'";
 
 std::string to_string(const Fault& fault);
 

@@ -6,6 +6,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include "libflow/secret_names.hpp"
+
 namespace flow::kafka {
 namespace {
 
@@ -30,11 +32,6 @@ constexpr std::array lasting{RD_KAFKA_RESP_ERR__BAD_MSG,
                              RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED,
                              RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED,
                              RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED};
-
-bool is_secret(const std::string& property) {
-  return std::ranges::any_of(std::array{"password", "secret", "jaas", "key.pem", "oauthbearer.config"},
-                             [&](const char* word) { return property.find(word) != std::string::npos; });
-}
 
 }  // namespace
 
@@ -125,7 +122,7 @@ void Handle::fail(rd_kafka_resp_err_t code, std::string_view action, std::string
 
 std::string Handle::without_secrets(std::string text) const {
   for (const auto& [name, value] : brokers_.properties) {
-    if (is_secret(name) && !value.empty()) boost::algorithm::replace_all(text, value, "******");
+    if (names_a_secret(name) && !value.empty()) boost::algorithm::replace_all(text, value, "******");
   }
   return text;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 
-#include "libflow/formats/values/fault.hpp"
+#include "libflow/formats/payload_decoder.hpp"
 #include "libflow/kafka/cluster.hpp"
 #include "libflow/kafka/messages/record_parts.hpp"
 
@@ -13,9 +13,6 @@ class MessageDecoder {
  public:
   /// Keeps references to `parts` and `input`.
   MessageDecoder(const RecordParts& parts, const FileInput& input, const TimeZone& zone);
-  MessageDecoder(const MessageDecoder&) = delete;
-  MessageDecoder& operator=(const MessageDecoder&) = delete;
-  ~MessageDecoder();
 
   /// Whether it is a tombstone, and the record's value cannot be null.
   bool holds_no_record(const MessageView& message) const { return !message.value && !parts_.value.type.is_nullable(); }
@@ -24,15 +21,15 @@ class MessageDecoder {
   const formats::Fault& fault() const { return fault_; }
 
  private:
-  class PartDecoder;
-
+  bool set_part(const Part& part, formats::PayloadDecoder& decoder, std::optional<std::string_view> payload,
+                void* record);
   bool set_number(const Schema::Field* field, std::int64_t number, void* record);
   bool set_time(std::optional<Timestamp> time, void* record);
 
   const RecordParts& parts_;
   formats::Fault fault_;
-  std::unique_ptr<PartDecoder> key_;
-  std::unique_ptr<PartDecoder> value_;
+  std::optional<formats::PayloadDecoder> key_;
+  formats::PayloadDecoder value_;
 };
 
 }  // namespace flow::kafka

@@ -37,4 +37,14 @@ struct Message {
   BOOST_DESCRIBE_CLASS(Message, (), (key, value, timestamp, topic, partition, offset), (), ())
 };
 
+/// For a record that has the fields of a `Message`.
+inline MessageFields fields_of_message() {
+  return {.key = {"key"},
+          .value = "value",
+          .timestamp = "timestamp",
+          .topic = "topic",
+          .partition = "partition",
+          .offset = "offset"};
+}
+
 }  // namespace flow::kafka

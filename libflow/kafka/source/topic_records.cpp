@@ -11,7 +11,6 @@
 namespace flow::kafka {
 namespace {
 
-std::string name_of(const Partition& partition) { return fmt::format("{}[{}]", partition.topic, partition.number); }
 PartitionSplit split_in(const Bytes& position) { return unpack<PartitionSplit>(position, "its state"); }
 
 class PartitionReader final : public RecordReader {
@@ -54,7 +53,7 @@ class PartitionReader final : public RecordReader {
 
  private:
   Outcome reject() {
-    bad_record_ = {name_of(split_.partition), record_offset(), decoder_.fault().column, decoder_.fault().cause,
+    bad_record_ = {to_string(split_.partition), record_offset(), decoder_.fault().column, decoder_.fault().cause,
                    std::string(message_.value.value_or(""))};
     return Outcome::bad_record;
   }
@@ -62,7 +61,7 @@ class PartitionReader final : public RecordReader {
   Outcome pass_lost_messages() {
     const std::int64_t begin = consumer_.offsets_at({&split_.partition, 1}, Consumer::earliest).front();
     const std::int64_t end = consumer_.offsets_at({&split_.partition, 1}, Consumer::latest).front();
-    const std::string name = name_of(split_.partition);
+    const std::string name = to_string(split_.partition);
     if (split_.next > end) {
       throw Error(
           fmt::format("{} ends at offset {}, and the job is to read on from {}\n  The topic was cut short or made "
@@ -73,7 +72,9 @@ class PartitionReader final : public RecordReader {
     const std::string loss = fmt::format("Kafka has deleted the offsets {} to {} of {}, which the job had not read",
                                          split_.next, begin - 1, name);
     if (!settings_.skip_lost)
-      throw Error(loss + "\n  To go on without them, add .skip_lost() to the source. To start over, use --fresh.");
+      throw Error(loss +
+                  "\n  To go on without them, add .skip_lost(), or in SQL 'scan.skip-lost' = 'true'. To start over, "
+                  "use --fresh.");
     context_.warn(loss);
     split_.next = begin;
     feed_.reset();
@@ -132,7 +133,7 @@ class TopicRecords final : public RecordInput {
   }
 
   std::string describe(const Bytes& split, std::uint64_t offset, const Environment&) const override {
-    return fmt::format("{}:{}", name_of(split_in(split).partition), offset);
+    return fmt::format("{}:{}", to_string(split_in(split).partition), offset);
   }
 
  private:

@@ -45,12 +45,7 @@ class TopicSource final : public FormatOptions<T, TopicSource<T>, SourceSettings
   /// The same source, with each value in a `Message`.
   [[nodiscard]] TopicSource<Message<T>> messages() const {
     SourceSettings settings = this->settings();
-    settings.fields = {.key = {"key"},
-                       .value = "value",
-                       .timestamp = "timestamp",
-                       .topic = "topic",
-                       .partition = "partition",
-                       .offset = "offset"};
+    settings.fields = fields_of_message();
     return TopicSource<Message<T>>(std::move(settings));
   }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "libflow/sql/binder/relation.hpp"
+#include "libflow/sql/syntax/secrets.hpp"
 
 namespace flow::sql {
 namespace {
@@ -69,7 +70,7 @@ std::string declaration_of(const TableDefinition& table) {
 Listing list(const syntax::Show& show, const Catalog& catalog) {
   const std::string& what = show.what;
   if (what == "COLUMNS") return list_columns(catalog.find(*show.name));
-  if (show.name) return one_column("result", std::array{catalog.find(*show.name).text});
+  if (show.name) return one_column("result", std::array{without_secrets(catalog.find(*show.name).text)});
   const std::string current = what.starts_with("CURRENT") ? "current " : "";
   if (what.find("CATALOG") != std::string::npos)
     return one_column(current + "catalog name", std::array{"default_catalog"});

@@ -15,7 +15,7 @@ struct Connector {
   std::string name;
   /// The options that a table may have, besides `connector`. Any other is refused.
   std::vector<std::string> (*options)(const TableDefinition&);
-  /// What METADATA columns can read.
+  /// What METADATA columns can read. A name may come with several types.
   Fields metadata = {};
   // Null if it cannot be read, or written. Neither may reach outside the process: CREATE TABLE calls them as a check.
   std::shared_ptr<const AnySource> (*source)(const TableDefinition&,
@@ -29,7 +29,10 @@ struct Connector {
 Connector blackhole_connector();
 Connector datagen_connector();
 Connector filesystem_connector();
+Connector kafka_connector();
 Connector print_connector();
+Connector socket_connector();
+Connector stdin_connector();
 
 /// The columns that a sink is given.
 Fields written_fields(const TableDefinition& table);

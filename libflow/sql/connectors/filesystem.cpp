@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -63,10 +64,29 @@ Value partition_of(const std::string& path, const TableColumn& column, const std
   throw Error(fmt::format("{}: partition {}: {}", path, column.name, reader.fault().cause));
 }
 
+std::optional<FileSettings::Replay> replay_of(const TableOptions& options, const Fields& stored) {
+  const std::optional<std::string> speed = options.text("source.replay.speed");
+  if (!speed) return std::nullopt;
+  FileSettings::Replay replay{0, options.text("source.replay.column").value_or("")};
+  const auto read = std::from_chars(speed->data(), speed->data() + speed->size(), replay.speed);
+  if (*read.ptr != '\0' || !(replay.speed > 0)) options.refuse("source.replay.speed", "is not a number above 0");
+  const auto is_it = [&](const Field& field) {
+    return replay.field.empty() ? field.type.is_timestamp() : field.name == replay.field;
+  };
+  if (std::ranges::count_if(stored, is_it) != 1)
+    options.refuse("source.replay.speed", "needs 'source.replay.column' to name a column of times");
+  replay.field = std::ranges::find_if(stored, is_it)->name;
+  return replay;
+}
+
 std::shared_ptr<const AnySource> read_files(const TableDefinition& table, const std::vector<std::uint32_t>& wanted) {
   const TableOptions options(table);
   const auto mapping = std::make_shared<const RowMapping>(table, stored_fields(table), wanted);
-  FileSettings settings{mapping->format.input, options.duration("source.monitor-interval")};
+  FileSettings settings{mapping->format.input, options.duration("source.monitor-interval"),
+                        options.flag("source.follow"), replay_of(options, stored_fields(table))};
+  if (settings.follow && stored_fields(table).size() < table.columns.size())
+    options.refuse("source.follow", "allows no metadata or partition columns");
+  settings.input.encoding = options.text("source.encoding").value_or("");
   settings.input.path = path_of(options);
   const auto supply = [null_name = null_partition(options)](const TableColumn& column, const Bytes& split,
                                                             const OperatorContext& context) {
@@ -94,7 +114,8 @@ Node write_files(const TableDefinition& table, const TableWrite& write) {
 
 std::vector<std::string> options_of(const TableDefinition& table) {
   std::vector<std::string> keys = RowFormat::options(table);
-  keys.insert(keys.end(), {"path", "partition.default-name", "source.monitor-interval", "sink.parallelism",
+  keys.insert(keys.end(), {"path", "partition.default-name", "source.monitor-interval", "source.follow",
+                           "source.replay.speed", "source.replay.column", "source.encoding", "sink.parallelism",
                            "sink.rolling-policy.file-size", "sink.rolling-policy.rollover-interval"});
   // These tune how Flink goes about it, and change no row.
   keys.insert(keys.end(), {"sink.rolling-policy.check-interval", "sink.rolling-policy.inactivity-interval",

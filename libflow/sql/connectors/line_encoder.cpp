@@ -19,6 +19,11 @@ LineEncoder::LineEncoder(const Fields& fields, RowFormat format, const Fields* s
   }
 }
 
+LineEncoder::LineEncoder(const Fields& fields, RowFormat format, std::span<const std::size_t> places)
+    : LineEncoder(fields, std::move(format)) {
+  for (Member& member : members_) member.column = places[member.column];
+}
+
 void LineEncoder::append(const RowBatch& rows, std::uint32_t row, std::string& out, bool shows_change) {
   if (format_.is_json()) {
     out += '{';

@@ -13,6 +13,8 @@ class LineEncoder {
  public:
   /// Writes those of a batch's `fields` that are `stored`, or all.
   LineEncoder(const Fields& fields, RowFormat format, const Fields* stored = nullptr);
+  /// Writes the batch's columns at `places`, which have these `fields`.
+  LineEncoder(const Fields& fields, RowFormat format, std::span<const std::size_t> places);
 
   /// With `shows_change`, JSON starts with the member `op`.
   void append(const RowBatch& rows, std::uint32_t row, std::string& out, bool shows_change = false);

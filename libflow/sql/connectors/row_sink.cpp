@@ -17,6 +17,7 @@ class RowSinkOperator final : public SinkOperatorBase {
   Progress process(Input& input) override {
     const RowBatch& rows = rows_of(input.batch);
     auto& writer = static_cast<RowWriter&>(*writer_);
+    if (writer.crowded()) return account(input, 0);
     std::uint32_t row = input.position;
     try {
       for (; row < input.limit; ++row) writer.write(rows, row);

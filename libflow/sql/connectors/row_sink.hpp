@@ -11,6 +11,8 @@ namespace flow::sql {
 /// A sink's writer, for one subtask.
 class RowWriter : public AnySinkWriter {
  public:
+  /// Whether rows should wait for now.
+  virtual bool crowded() { return false; }
   /// An `Error` that it throws is told with the row's origin.
   virtual void write(const RowBatch& rows, std::uint32_t row) = 0;
 };

@@ -14,8 +14,13 @@ namespace flow::sql {
 namespace {
 
 const Connector& connector_of(const TableDefinition& table) {
-  static const std::vector<Connector> connectors = {filesystem_connector(), datagen_connector(), print_connector(),
-                                                    blackhole_connector()};
+  static const std::vector<Connector> connectors = {
+      filesystem_connector(), datagen_connector(), print_connector(),
+      blackhole_connector(),  socket_connector(),  stdin_connector(),
+#ifdef FLOW_WITH_KAFKA
+      kafka_connector(),
+#endif
+  };
   std::vector<std::string> names(connectors.size());
   std::ranges::transform(connectors, names.begin(), &Connector::name);
   const TableOptions options(table);
@@ -41,7 +46,10 @@ void check_metadata(const TableColumn& column, const Connector& connector) {
     throw Error(fmt::format("the connector {} has no metadata '{}'{}", connector.name, *column.metadata,
                             did_you_mean(*column.metadata, keys)));
   }
-  if (!keeps_values(known->type, column.type)) {
+  const auto fits = [&](const Field& field) {
+    return field.name == known->name && keeps_values(field.type, column.type);
+  };
+  if (std::ranges::none_of(connector.metadata, fits)) {
     throw Error(
         fmt::format("the metadata '{}' is {}, not {}", known->name, to_string(known->type), to_string(column.type)));
   }

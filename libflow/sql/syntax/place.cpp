@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "libflow/sql/syntax/secrets.hpp"
+
 namespace flow::sql {
 namespace {
 
@@ -30,7 +32,8 @@ std::string excerpt(std::string_view line, std::size_t offset) {
 
 void fail_at(const Place& place, std::string_view message) {
   if (!place.script) throw ScriptError(std::string(message));
-  const std::string_view text = place.script->text;
+  const std::string shown = without_secrets(place.script->text);
+  const std::string_view text = shown;
   const std::string_view before = text.substr(0, place.offset);
   const std::size_t line_start = before.rfind('\n') + 1;
   const std::size_t line_end = std::min(text.find_first_of("\r\n", place.offset), text.size());

@@ -84,13 +84,15 @@ TEST_CASE("Without a header, surplus columns are ignored only on request") {
 }
 
 TEST_CASE("Reading goes on after a damaged CSV row, which is named by its line") {
-  CHECK(read(header + "Tea,2\n\"a\nb\",2,1,50,x\n\"Tea\"s,2,1\nCaf\xE9,2,1\nTea,,1\nTea,2,1.50\n\"Tea,2\n", csv) ==
-        Rows{"in.csv:2: the row has 2 cells in place of 4",
-             "in.csv:3: the row has 5 cells in place of 4; a value that holds the separator needs quotes",
-             "in.csv:5: text follows a closing quote; a quote within quotes must be doubled",
-             R"~(in.csv:6: column "product": "Caf\xe9" is not UTF-8; say what it is, such as .encoding("windows-1252"))~",
-             R"(in.csv:7: column "quantity": is empty; to allow that, make the field a std::optional)", tea,
-             "in.csv:9: a quote opens a cell and is never closed"});
+  CHECK(
+      read(header + "Tea,2\n\"a\nb\",2,1,50,x\n\"Tea\"s,2,1\nCaf\xE9,2,1\nTea,,1\nTea,2,1.50\n\"Tea,2\n", csv) ==
+      Rows{
+          "in.csv:2: the row has 2 cells in place of 4",
+          "in.csv:3: the row has 5 cells in place of 4; a value that holds the separator needs quotes",
+          "in.csv:5: text follows a closing quote; a quote within quotes must be doubled",
+          R"~(in.csv:6: column "product": "Caf\xe9" is not UTF-8; say what it is, as in .encoding("windows-1252") or SQL's 'source.encoding')~",
+          R"(in.csv:7: column "quantity": is empty; to allow that, make the field a std::optional)", tea,
+          "in.csv:9: a quote opens a cell and is never closed"});
   CHECK_THAT(read(header + std::string(formats::max_csv_cells, ',') + "x", csv).at(0),
              mentions("more than 65536 cells"));
 }

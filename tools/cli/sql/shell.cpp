@@ -10,6 +10,7 @@
 
 #include "libflow/formats/values/ascii.hpp"
 #include "libflow/sql/data/spelling.hpp"
+#include "libflow/sql/syntax/secrets.hpp"
 
 namespace flow::sql {
 namespace {
@@ -48,7 +49,7 @@ class LineEditor {
   }
 
   void remember(Text statement) {
-    history(history_.get(), &event_, H_ENTER, std::string(statement).c_str());
+    history(history_.get(), &event_, H_ENTER, without_secrets(std::string(statement)).c_str());
     history(history_.get(), &event_, H_SAVE, file_.c_str());
   }
 
