@@ -207,8 +207,8 @@ class Sink(BrokerTest):
     def test_a_resume_finds_the_last_epoch_written_and_does_not_repeat_it(self):
         output = self.prefix + "-out"
         self.produce(["a", "b"])
+        # The only checkpoint is the savepoint, which so holds an epoch that has been written.
         job = self.start(JOB, "to-topic", self.brokers, self.topic, output, "--live", "--checkpoint-interval", "1h")
-        # Its group would tell how far it has read only at a checkpoint, so there is nothing to wait for.
         time.sleep(1)
         self.stop(job)
         self.produce(["c"])
