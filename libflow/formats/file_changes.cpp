@@ -100,7 +100,7 @@ class Refit {
     const auto same_rows = [&](const FileInfo& other) {
       return holds_what_was_read(OpenFile(files_, other.path, input_.encoding), splits);
     };
-    const auto found =
+    auto found =
         take_renamed(splits, [&](const FileInfo& other) { return same_name(splits)(other) && same_rows(other); });
     if (found) return found;
     return take_renamed(splits,

@@ -13,7 +13,7 @@ constexpr std::uint64_t most_empty_items = 256;
 using Type = const LayoutNode*;
 
 /// A stored layout is walked by pointers and by recursion, so it must be one whole tree of bounded depth.
-const Layout& checked(const Layout& layout) {
+Type checked_root(const Layout& layout) {
   constexpr std::size_t deepest = 128;
   std::vector<std::uint32_t> parts_to_come{1};
   for (const LayoutNode& node : layout) {
@@ -22,7 +22,7 @@ const Layout& checked(const Layout& layout) {
     --parts_to_come.back();
     parts_to_come.push_back(node.parts);
     while (!parts_to_come.empty() && parts_to_come.back() == 0) parts_to_come.pop_back();
-    if (parts_to_come.empty() && &node == &layout.back()) return layout;
+    if (parts_to_come.empty() && &node == &layout.back()) return layout.data();
   }
   throw Error("the stored description of a type is damaged");
 }
@@ -113,7 +113,7 @@ void convert(Deserializer& in, Type from, Type to, Bytes& out) {
 
 }  // namespace
 
-std::string to_string(const Layout& layout) { return describe(checked(layout).data()); }
+std::string to_string(const Layout& layout) { return describe(checked_root(layout)); }
 
 Migration::Migration(Layout from, Layout to, std::string_view what)
     : from_(std::move(from)), to_(std::move(to)), changes_(to_string(from_) != to_string(to_)) {

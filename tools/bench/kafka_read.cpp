@@ -2,6 +2,7 @@
 // usage: kafka-bench [BROKERS]    Without brokers, it runs librdkafka's mock cluster.
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <librdkafka/rdkafka.h>
 #include <map>
@@ -68,8 +69,10 @@ std::int64_t read_bare(const std::string& brokers, const std::string& topic) {
   for (int partition = 0; partition < count; ++partition) rd_kafka_consume_start_queue(handle, partition, 0, queue);
 
   std::int64_t read = 0;
-  const auto tally = [](rd_kafka_message_t*, void* total) { ++*static_cast<std::int64_t*>(total); };
-  while (read < messages && rd_kafka_consume_callback_queue(queue, 5000, tally, &read) > 0) {
+  std::array<rd_kafka_message_t*, 250> batch{};
+  for (ssize_t taken = 1; read < messages && taken > 0; read += taken) {
+    taken = rd_kafka_consume_batch_queue(queue, 5000, batch.data(), batch.size());
+    std::for_each_n(batch.begin(), taken, rd_kafka_message_destroy);
   }
   for (int partition = 0; partition < count; ++partition) rd_kafka_consume_stop(handle, partition);
   rd_kafka_queue_destroy(queue);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "libflow/connectors/files/file_records.hpp"
 #include "libflow/formats/file_changes.hpp"
@@ -63,8 +64,8 @@ Bytes FileWatcher::memory() const { return pack(files_); }
 
 void FileWatcher::take_back(std::span<Bytes> positions) {
   // From the last, since only the end of what was taken of a file can be given back.
-  for (auto position = positions.rbegin(); position != positions.rend(); ++position) {
-    if (take_back(unpack<FileSplit>(*position, "its state"))) position->clear();
+  for (Bytes& position : std::views::reverse(positions)) {
+    if (take_back(unpack<FileSplit>(position, "its state"))) position.clear();
   }
 }
 
