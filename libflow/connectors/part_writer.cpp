@@ -212,6 +212,8 @@ auto PartWriter::part_for(std::string_view partition) -> OpenPart& {
   if (output_.in_state_folder) create_durable_folder(files_, output_.folder, FolderAccess::owner_only);
   OpenPart& part = parts_.emplace(partition, OpenPart{next_name(), context_.environment.clock.now()}).first->second;
   if (output_.header) format_.append_header(part.buffer);
+  // There may be more partitions than a process can have files open, so theirs are made late.
+  if (partition.empty()) write_buffer(part);
   return part;
 }
 

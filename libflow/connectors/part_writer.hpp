@@ -54,7 +54,7 @@ class PartWriter {
     std::string name;
     Timestamp started;
     std::string buffer = {};
-    /// Made when there is something to write.
+    /// In a partition, null until there is something to write.
     std::unique_ptr<OutputFile> file = {};
     std::uint64_t length = 0;
     bool in_a_checkpoint = false;

@@ -54,9 +54,9 @@ struct Moment {
   /// Past the millisecond.
   Int nanos = 0;
 
-  static Moment of(Int ticks, Int ticks_per_milli) {
-    if (ticks_per_milli == 1) return {ticks};
-    return {floor_div(ticks, ticks_per_milli), floor_mod(ticks, ticks_per_milli) * (nanos_per_milli / ticks_per_milli)};
+  static Moment of(Int value, Int per_milli) {
+    if (per_milli == 1) return {value};
+    return {floor_div(value, per_milli), floor_mod(value, per_milli) * (nanos_per_milli / per_milli)};
   }
 
   Int days() const { return floor_div(millis, millis_per_day); }

@@ -19,6 +19,9 @@ struct BasicState {
 using State = BasicState<Int, Extra>;
 using ConstState = BasicState<const Int, const Extra>;
 
+template <class T>
+inline constexpr std::size_t words_for = (sizeof(T) + 7) / 8;
+
 /// Where that share lies.
 class Slot {
  public:

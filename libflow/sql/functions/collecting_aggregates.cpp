@@ -15,11 +15,11 @@ using kept::Sorted;
 
 /// NaN is above all, whenever it comes.
 struct Lower {
-  bool operator()(auto value, auto kept) const { return value < kept; }
-  bool operator()(double value, double kept) const { return value < kept || (std::isnan(kept) && !std::isnan(value)); }
+  bool operator()(auto left, auto right) const { return left < right; }
+  bool operator()(double left, double right) const { return left < right || (std::isnan(right) && !std::isnan(left)); }
 };
 struct Higher {
-  bool operator()(auto value, auto kept) const { return Lower()(kept, value); }
+  bool operator()(auto one, auto other) const { return Lower()(other, one); }
 };
 struct Never {
   bool operator()(auto, auto) const { return false; }
@@ -58,7 +58,7 @@ void bind_collect(AggregateBinding& binding) {
 void bind_percentile(AggregateBinding& binding) {
   const Value given = binding.call.constant(1);
   const double share = is_null(given) ? -1 : std::get<double>(given);
-  if (!(share >= 0 && share <= 1)) binding.call.refuse("The percentage must be from 0 to 1.");
+  if (std::isnan(share) || share < 0 || share > 1) binding.call.refuse("The percentage must be from 0 to 1.");
   binding.use(Type::double_precision(),
               Sorted{Type::double_precision(), [share](const Counts& counts, std::string&) -> ValueView {
                        if (counts.empty()) return {};

@@ -39,27 +39,27 @@ JsonPath::JsonPath(Text path) {
   }
 }
 
-JsonPath::Step JsonPath::take_step(Text& path, Text whole) {
-  if (path.starts_with(".[")) path.remove_prefix(1);
-  if (take_word(path, ".")) {
-    const Text name = path.substr(0, path.find_first_of(".["));
-    path.remove_prefix(name.size());
-    if (name.empty() || name.find_first_of("( ") != Text::npos) refuse(whole);
+JsonPath::Step JsonPath::take_step(Text& rest, Text path) {
+  if (rest.starts_with(".[")) rest.remove_prefix(1);
+  if (take_word(rest, ".")) {
+    const Text name = rest.substr(0, rest.find_first_of(".["));
+    rest.remove_prefix(name.size());
+    if (name.empty() || name.find_first_of("( ") != Text::npos) refuse(path);
     return name == "*" ? Step() : Step{std::string(name)};
   }
-  if (!take_word(path, "[")) refuse(whole);
+  if (!take_word(rest, "[")) refuse(path);
   Step step;
-  if (path.starts_with('\'') || path.starts_with('"')) {
-    const std::size_t end = path.find(path.front(), 1);
-    if (end == Text::npos) refuse(whole);
-    step.name = path.substr(1, end - 1);
-    path = trimmed(path.substr(end + 1));
-  } else if (!take_word(path, "*")) {
-    const auto [end, error] = std::from_chars(path.begin(), path.end(), step.index.emplace());
-    if (error != std::errc()) refuse(whole);
-    path = trimmed({end, path.end()});
+  if (rest.starts_with('\'') || rest.starts_with('"')) {
+    const std::size_t end = rest.find(rest.front(), 1);
+    if (end == Text::npos) refuse(path);
+    step.name = rest.substr(1, end - 1);
+    rest = trimmed(rest.substr(end + 1));
+  } else if (!take_word(rest, "*")) {
+    const auto [end, error] = std::from_chars(rest.begin(), rest.end(), step.index.emplace());
+    if (error != std::errc()) refuse(path);
+    rest = trimmed({end, rest.end()});
   }
-  if (!take_word(path, "]")) refuse(whole);
+  if (!take_word(rest, "]")) refuse(path);
   return step;
 }
 

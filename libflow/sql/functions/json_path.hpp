@@ -27,7 +27,7 @@ class JsonPath {
     JsonSplitter splitter = {};
   };
 
-  static Step take_step(Text& path, Text whole);
+  static Step take_step(Text& rest, Text path);
   void descend(const RawValue& value, std::size_t depth);
 
   bool lax_ = false;

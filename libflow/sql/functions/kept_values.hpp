@@ -16,7 +16,7 @@ namespace flow::sql::kept {
 template <class T, class Better>
 struct Best {
   static constexpr bool needs_extra = std::same_as<T, Text>;
-  static constexpr std::size_t words = needs_extra ? 1 : 1 + sizeof(T) / sizeof(Int);
+  static constexpr std::size_t words = needs_extra ? 1 : 1 + words_for<T>;
 
   static void add(State state, const Column& values, std::uint32_t row, Int) { offer(state, values.get<T>(row)); }
   static void merge(State state, ConstState later) {
@@ -82,7 +82,8 @@ struct Sorted {
  private:
   static void count(Counts& counts, const std::string& key, Int times) {
     const auto entry = counts.try_emplace(key).first;
-    if ((entry->second += times) <= 0) counts.erase(entry);
+    entry->second += times;
+    if (entry->second <= 0) counts.erase(entry);
   }
 };
 

@@ -118,7 +118,7 @@ Text for_each_gap(Text text, Regex& regex, auto visit) {
 }
 
 /// As in Flink, the replacement is plain text.
-Built replace(Frame& frame, Text text, Regex& regex) {
+Built replace_matches(Frame& frame, Text text, Regex& regex) {
   std::string& replaced = frame.text();
   const Text rest = for_each_gap(
       text, regex, [&](Text gap) { check_text_size(replaced.append(gap).append(frame.get<Text>(2)).size()); });
@@ -146,7 +146,7 @@ void add_patterns(FunctionTable& table) {
   table.add("REGEXP_EXTRACT(STRING, STRING, INT?) STRING", with_regex(extract));
   table.add("REGEXP_SUBSTR(STRING, STRING) STRING", with_regex(extract));
   table.add("REGEXP_EXTRACT_ALL(STRING, STRING, INT?) ARRAY<STRING>", with_regex(extract_all));
-  table.add("REGEXP_REPLACE(STRING, STRING, STRING) STRING", with_regex(replace));
+  table.add("REGEXP_REPLACE(STRING, STRING, STRING) STRING", with_regex(replace_matches));
   table.add("REGEXP_COUNT(STRING, STRING) INT", with_regex([](Frame&, Text text, Regex& regex) {
               Int count = 0;
               for (std::size_t from = 0; regex.find(text, from);) ++count;

@@ -35,7 +35,7 @@ struct Count {
 /// Adds up values of type `T` as a `Total`.
 template <class T, class Total>
 struct Sum {
-  static constexpr std::size_t words = 1 + sizeof(Total) / sizeof(Int);
+  static constexpr std::size_t words = 1 + words_for<Total>;
   static constexpr bool needs_extra = false;
 
   Type type;

@@ -56,8 +56,8 @@ Int field_of(char letter, Moment local, const Date& date) {
 }
 
 void append_padded(Int number, std::size_t digits, std::string& out) {
-  for (Int bound = 1, digit = 1; std::cmp_less(digit, digits); ++digit) {
-    if (digit > 10 || number < (bound *= 10)) out += '0';
+  for (std::size_t place = 1; place < digits; ++place) {
+    if (place > 10 || number < Decimal::power_of_ten(static_cast<int>(place))) out += '0';
   }
   append_number(number, out);
 }
@@ -171,7 +171,8 @@ bool TimePattern::take(const Piece& piece, bool next_is_number, Text& text, Fiel
   }
   Int number = 0;
   std::size_t digits = 0;
-  const std::size_t most = std::min<std::size_t>({next_is_number ? piece.count : 9, 9, text.size()});
+  constexpr std::size_t most_digits = 9;
+  const std::size_t most = std::min({next_is_number ? piece.count : most_digits, most_digits, text.size()});
   for (; digits < most && formats::is_digit(text[digits]); ++digits) number = number * 10 + (text[digits] - '0');
   text.remove_prefix(digits);
   if (piece.letter == 'S')

@@ -71,6 +71,13 @@ TEST_CASE("Decimal division and rounding take a half away from zero") {
   CHECK_THROWS_WITH((1_d).divided_by(0, 2), mentions("by zero"));
 }
 
+TEST_CASE("A product that is rounded may have more digits than a decimal on the way") {
+  const Decimal third = Decimal::parse("-0.33333333333333333333333333333333333335");
+  CHECK(third.multiplied_by(third, 4).to_string() == "0.1111");
+  CHECK(third.multiplied_by(1.5_d, 0).to_string() == "-1");
+  CHECK_THROWS_WITH(Decimal::parse(largest).multiplied_by(1, 1), mentions("38 digits"));
+}
+
 TEST_CASE("Decimals compare by value, whatever their scales") {
   CHECK(1.50_d == 1.5_d);
   CHECK(-2_d < -1.99_d);
