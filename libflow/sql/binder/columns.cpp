@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "libflow/sql/data/utf8.hpp"
+
 namespace flow::sql {
 namespace {
 
@@ -10,6 +12,15 @@ void collect(std::span<const Expression> expressions, ColumnSet& columns) {
     if (is_column(expression)) columns.insert(expression.index());
     if (expression.kind() == Expression::Kind::call) collect(expression.arguments(), columns);
   }
+}
+
+/// Returns how many of the allowed parts are left, or less than zero.
+int parts_left(const Expression& expression, int allowed) {
+  --allowed;
+  for (const Expression& argument : expression.arguments()) {
+    if (allowed >= 0) allowed = parts_left(argument, allowed);
+  }
+  return allowed;
 }
 
 }  // namespace
@@ -31,8 +42,9 @@ Expressions columns_of(const Fields& fields, const ColumnSet& chosen) {
 }
 
 Expression moved_to(std::size_t index, const Expression& column) {
-  return Expression::column(static_cast<std::uint32_t>(index), column.type(),
-                            is_column(column) ? column.name() : to_string(column));
+  constexpr Int longest_name = 200;
+  std::string name = is_column(column) ? column.name() : std::string(first_characters(to_string(column), longest_name));
+  return Expression::column(static_cast<std::uint32_t>(index), column.type(), std::move(name));
 }
 
 ColumnSet from_to(std::size_t first, std::size_t end) {
@@ -61,6 +73,8 @@ bool reads_only(const Expression& expression, std::size_t first, std::size_t end
   const ColumnSet columns = columns_in(expression);
   return columns.empty() || (*columns.begin() >= first && *columns.rbegin() < end);
 }
+
+bool is_long(const Expression& expression) { return parts_left(expression, 200) < 0; }
 
 Expressions inputs_of(std::span<const AggregateCall> calls) {
   Expressions inputs;

@@ -31,6 +31,8 @@ ColumnSet columns_in(std::span<const Expression> expressions);
 inline ColumnSet columns_in(const Expression& expression) { return columns_in({&expression, 1}); }
 /// Whether all its columns, if it has any, are from `first` up to `end`.
 bool reads_only(const Expression& expression, std::size_t first, std::size_t end);
+/// Whether it is too large to be written into another, where each use of it would count again.
+bool is_long(const Expression& expression);
 /// The arguments and filters.
 Expressions inputs_of(std::span<const AggregateCall> calls);
 

@@ -135,6 +135,7 @@ Expression ExpressionBinder::bind_call(const syntax::Expression& call) const {
                     call.text));
   }
   if (call.distinct || call.filter) throw Error("only an aggregate takes DISTINCT or FILTER, and not " + call.text);
+  if (call.calls("CURRENT_WATERMARK")) refuse_at(call.place, call.text, "Late rows are in the late output.");
   if (call.calls("CASE OF")) return bind_case_of(call);
 
   Expressions arguments;

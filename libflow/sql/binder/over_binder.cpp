@@ -30,7 +30,8 @@ OverFrame bind_frame(const syntax::OverClause& clause,
   append(frame.partition, binder.bind(clause.partition));
   for (const syntax::SortItem& item : clause.order) frame.order.push_back(binder.bind(item));
   if (clause.unit.empty()) return frame;
-  frame.by_rows = clause.unit == "ROWS";
+  frame.whole = clause.whole;
+  frame.by_rows = clause.unit == "ROWS" && !clause.whole;
   frame.preceding.reset();
   if (!clause.preceding) return frame;
 
@@ -62,6 +63,7 @@ PlaceCall bind_place_call(const syntax::Expression& call, const ExpressionBinder
 
 void add_to_its_group(const syntax::Expression& call, const Selection& selection, std::vector<Group>& groups) {
   OverFrame frame = bind_frame(*call.over, selection.select.windows, selection.binder);
+  frame.whole &= is_aggregate(call.text);
   if (call.calls("LEAD")) {
     for (SortKey& key : frame.order) key.order = {!key.order.descending, !key.order.nulls_first};
   }

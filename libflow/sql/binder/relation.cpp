@@ -9,6 +9,13 @@ namespace {
 
 Field field_for(const Expression& value) { return {is_column(value) ? value.name() : to_string(value), value.type()}; }
 
+/// With those within a ROW, an ARRAY or a MAP.
+std::size_t count_columns(const Fields& fields) {
+  std::size_t count = fields.size();
+  for (const Field& field : fields) count += count_columns(field.type.fields);
+  return count;
+}
+
 }  // namespace
 
 Fields window_fields(const Type& time) {
@@ -28,8 +35,8 @@ RelationPtr make_relation(const Place& place, Relation::What what, std::vector<R
                                "than {} steps\n  Split it into several statements.",
                                Relation::max_depth, Relation::max_parts));
   }
-  if (relation.width() > Relation::max_columns) {
-    fail_at(place, fmt::format("this has more than {} columns", Relation::max_columns));
+  if (count_columns(relation.fields) > Relation::max_columns) {
+    fail_at(place, fmt::format("this has more than {} columns, counting those within others", Relation::max_columns));
   }
   return std::make_shared<const Relation>(std::move(relation));
 }

@@ -77,6 +77,8 @@ struct OverFrame {
   bool by_rows = false;
   /// A constant, or empty if the frame is unbounded.
   std::optional<Expression> preceding = {};
+  /// It also takes all rows that follow.
+  bool whole = false;
 
   friend bool operator==(const OverFrame&, const OverFrame&) = default;
 };

@@ -1,7 +1,5 @@
 #include "libflow/sql/operators/over.hpp"
 
-#include <tuple>
-
 #include <boost/container/devector.hpp>
 
 #include "libflow/sql/operators/keyed_operator.hpp"
@@ -17,7 +15,9 @@ struct WaitingRow {
 
   bool sorts_like(const WaitingRow& other) const { return time == other.time && sort_key == other.sort_key; }
   friend bool operator>(const WaitingRow& left, const WaitingRow& right) {
-    return std::tie(left.time, left.sort_key, left.arrival) > std::tie(right.time, right.sort_key, right.arrival);
+    if (left.time != right.time) return left.time > right.time;
+    const int order = left.sort_key.compare(right.sort_key);
+    return order != 0 ? order > 0 : left.arrival > right.arrival;
   }
 };
 BOOST_DESCRIBE_STRUCT(WaitingRow, (), (time, sort_key, arrival, row))
@@ -29,7 +29,7 @@ struct PastRow {
 BOOST_DESCRIBE_STRUCT(PastRow, (), (time, row))
 
 struct Partition {
-  /// A heap, with the first on top.
+  /// A heap, with the first on top. Rows that wait for the end of the input are only sorted then, the first last.
   std::vector<WaitingRow> waiting;
   /// The latest rows that have had their turn: those of a bounded frame, and those that LAG can reach.
   boost::container::devector<PastRow> past;
@@ -70,6 +70,7 @@ class Over {
     partition.waiting.push_back({window_.pace == Pace::arrival ? turn.now : record.time,
                                  std::string(sort_keys_.of(turn.input.batch(), row)), partition.arrivals++,
                                  std::string(turn.input.kept(row))});
+    if (window_.pace == Pace::end_of_input) return true;
     std::ranges::push_heap(partition.waiting, std::greater<>());
     if (window_.pace == Pace::arrival || due(partition) <= turn.watermark) emit_peers(partition, turn);
     return true;
@@ -86,6 +87,8 @@ class Over {
 
   void fire(Partition& partition, const Turn& turn) {
     if (partition.waiting.empty()) partition.rows_done = 0;
+    if (window_.pace == Pace::end_of_input && partition.rows_done == 0)
+      std::ranges::sort(partition.waiting, std::greater<>());
     while (!partition.waiting.empty() && due(partition) <= turn.watermark && !turn.out.full()) {
       emit_peers(partition, turn);
     }
@@ -99,12 +102,16 @@ class Over {
 
   /// Gives the first waiting row its turn, with all that sort like it.
   void emit_peers(Partition& partition, const Turn& turn) {
+    const bool is_heap = window_.pace != Pace::end_of_input;
+    const auto first = [&]() -> const WaitingRow& {
+      return is_heap ? partition.waiting.front() : partition.waiting.back();
+    };
     peers_.clear();
     do {
-      std::ranges::pop_heap(partition.waiting, std::greater<>());
+      if (is_heap) std::ranges::pop_heap(partition.waiting, std::greater<>());
       peers_.push_back(std::move(partition.waiting.back()));
       partition.waiting.pop_back();
-    } while (!partition.waiting.empty() && partition.waiting.front().sorts_like(peers_.front()));
+    } while (!partition.waiting.empty() && (window_.whole || first().sorts_like(peers_.front())));
     partition.reached = peers_.front().time;
     ++partition.dense_rank;
 

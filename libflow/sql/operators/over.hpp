@@ -37,6 +37,8 @@ struct OverWindow {
   bool by_rows = false;
   /// Empty if the frame is unbounded.
   std::optional<std::int64_t> preceding = {};
+  /// At the end of the input: all of a key's rows count as sorting alike.
+  bool whole = false;
 };
 
 OperatorFactory over_window(KeyedSetup keyed, OverWindow window);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
-
-#include <boost/describe/class.hpp>
 
 #include "libflow/sql/operators/window_host.hpp"
 
@@ -21,16 +21,13 @@ struct Ranking {
   bool input_updates = false;
 };
 
-struct RankedRow {
-  std::string sort_key;
-  std::string row;
+/// Rows by their sort keys, no more than the limit.
+using Top = std::multimap<std::string, std::string, std::less<>>;
 
-  friend auto operator<=>(const RankedRow&, const RankedRow&) = default;
-};
-BOOST_DESCRIBE_STRUCT(RankedRow, (), (sort_key, row))
-
-/// Where a new row goes among sorted ones.
-std::size_t rank_among(const std::vector<RankedRow>& sorted, Text sort_key, const Ranking& ranking);
+/// The row before which a new one goes, or nothing if that does not make the top.
+std::optional<Top::iterator> place_in(Top& top, Text sort_key, const Ranking& ranking);
+/// Adds a row at such a place, and drops the last one if there is no room for that.
+void insert_at(Top::iterator place, Top& top, Text sort_key, Text row, const Ranking& ranking);
 
 /// Keeps its result up to date.
 OperatorFactory top_n(KeyedSetup keyed, Ranking ranking);

@@ -7,10 +7,11 @@ namespace flow::sql {
 namespace {
 
 struct Leaders {
-  /// Sorted, and no more than the limit.
-  std::vector<RankedRow> top;
+  using Others = std::multiset<std::pair<std::string, std::string>>;
+
+  Top top;
   /// None or one: the rows that could move up, if the input takes rows back.
-  std::vector<std::multiset<RankedRow>> others;
+  std::vector<Others> others;
 };
 BOOST_DESCRIBE_STRUCT(Leaders, (), (top, others))
 
@@ -27,77 +28,75 @@ class TopN {
     const std::uint32_t row = record.value.row;
     const Text sort_key = sort_keys_.of(turn.input.batch(), row);
     if (!adds(turn.input.batch().change(row))) {
-      remove(leaders, {std::string(sort_key), std::string(turn.input.kept(row))}, turn);
-      return true;
+      remove(leaders, sort_key, turn.input.kept(row), turn.out);
+    } else if (const std::optional<Top::iterator> place = place_in(leaders.top, sort_key, ranking_)) {
+      insert(leaders, *place, sort_key, turn.input.kept(row), turn.out);
+    } else if (ranking_.input_updates) {
+      others_of(leaders).emplace(sort_key, turn.input.kept(row));
     }
-    const std::size_t rank = rank_among(leaders.top, sort_key, ranking_);
-    if (rank >= ranking_.limit && !ranking_.input_updates) return true;
-    RankedRow ranked{std::string(sort_key), std::string(turn.input.kept(row))};
-    rank < ranking_.limit ? insert(leaders, rank, std::move(ranked), turn) : set_back(leaders, std::move(ranked));
     return true;
   }
 
  private:
-  void insert(Leaders& leaders, std::size_t rank, RankedRow ranked, const Turn& turn) const {
-    std::vector<RankedRow>& top = leaders.top;
+  using Row = std::optional<Text>;
+
+  static Leaders::Others& others_of(Leaders& leaders) {
+    leaders.others.resize(1);
+    return leaders.others.front();
+  }
+
+  void insert(Leaders& leaders, Top::iterator place, Text sort_key, Text row, RowBatch& out) const {
+    Top& top = leaders.top;
     const bool overflows = top.size() == ranking_.limit;
     if (ranking_.numbered || ranking_.limit == 1) {
-      for (std::size_t place = rank; place < top.size() + (overflows ? 0 : 1); ++place) {
-        replace(place, row_at(top, place), place == rank ? &ranked : &top[place - 1], turn);
+      std::size_t rank = top.size() - std::distance(place, top.end());
+      Text moving = row;
+      for (auto next = place; next != top.end(); ++next)
+        replace(rank++, next->second, std::exchange(moving, next->second), out);
+      if (!overflows) replace(rank, {}, moving, out);
+    } else {
+      if (overflows) replace(0, top.rbegin()->second, {}, out);
+      replace(0, {}, row, out);
+    }
+    if (overflows && ranking_.input_updates) others_of(leaders).emplace(*top.rbegin());
+    insert_at(place, top, sort_key, row, ranking_);
+  }
+
+  void remove(Leaders& leaders, Text sort_key, Text row, RowBatch& out) const {
+    Top& top = leaders.top;
+    Leaders::Others& others = others_of(leaders);
+    if (const auto other = others.find({std::string(sort_key), std::string(row)}); other != others.end()) {
+      others.erase(other);
+      return;
+    }
+    const auto [first, end] = top.equal_range(sort_key);
+    const auto found = std::find_if(first, end, [&](const auto& alike) { return alike.second == row; });
+    if (found == end) return;
+
+    const Row promoted = others.empty() ? Row() : Row(others.begin()->second);
+    if (ranking_.numbered || ranking_.limit == 1) {
+      std::size_t rank = top.size() - std::distance(found, top.end());
+      for (auto next = found; next != top.end();) {
+        const Text before = next++->second;
+        replace(rank++, before, next == top.end() ? promoted : Row(next->second), out);
       }
     } else {
-      if (overflows) replace(0, &top.back(), nullptr, turn);
-      replace(0, nullptr, &ranked, turn);
+      replace(0, row, {}, out);
+      replace(0, {}, promoted, out);
     }
-    if (overflows) {
-      set_back(leaders, std::move(top.back()));
-      top.pop_back();
-    }
-    top.insert(top.begin() + static_cast<std::ptrdiff_t>(rank), std::move(ranked));
+    top.erase(found);
+    if (promoted) top.emplace_hint(top.end(), std::move(others.extract(others.begin()).value()));
   }
 
-  void set_back(Leaders& leaders, RankedRow&& ranked) const {
-    if (!ranking_.input_updates) return;
-    leaders.others.resize(1);
-    leaders.others.front().insert(std::move(ranked));
-  }
-
-  void remove(Leaders& leaders, const RankedRow& ranked, const Turn& turn) const {
-    std::vector<RankedRow>& top = leaders.top;
-    std::multiset<RankedRow>* others = leaders.others.empty() ? nullptr : &leaders.others.front();
-    if (others != nullptr) {
-      if (const auto other = others->find(ranked); other != others->end()) return void(others->erase(other));
-    }
-    const auto alike = std::ranges::equal_range(top, ranked.sort_key, {}, &RankedRow::sort_key);
-    const auto found = std::ranges::find(alike, ranked);
-    if (found == alike.end()) return;
-
-    const std::size_t rank = found - top.begin();
-    const std::size_t shown = top.size();
-    if (others != nullptr && !others->empty()) top.push_back(std::move(others->extract(others->begin()).value()));
-    if (ranking_.numbered) {
-      for (std::size_t place = rank; place < shown; ++place) replace(place, &top[place], row_at(top, place + 1), turn);
-    } else {
-      replace(0, &ranked, nullptr, turn);
-      replace(0, nullptr, row_at(top, shown), turn);
-    }
-    top.erase(top.begin() + static_cast<std::ptrdiff_t>(rank));
-  }
-
-  static const RankedRow* row_at(const std::vector<RankedRow>& rows, std::size_t rank) {
-    return rank < rows.size() ? &rows[rank] : nullptr;
-  }
-
-  /// Either row may be null.
-  void replace(std::size_t rank, const RankedRow* before, const RankedRow* after, const Turn& turn) const {
-    const auto emit = [&](const RankedRow& ranked, Change change) {
-      const std::size_t columns = decode_row(ranked.row, turn.out);
-      if (ranking_.numbered) turn.out.column(columns).push(static_cast<Int>(rank + 1));
-      turn.out.commit(Timestamp::min(), {}, change);
+  void replace(std::size_t rank, Row before, Row after, RowBatch& out) const {
+    const auto emit = [&](Text row, Change change) {
+      const std::size_t columns = decode_row(row, out);
+      if (ranking_.numbered) out.column(columns).push(static_cast<Int>(rank + 1));
+      out.commit(Timestamp::min(), {}, change);
     };
-    if (before != nullptr && after != nullptr && before->row == after->row) return;
-    if (before != nullptr) emit(*before, after != nullptr ? Change::update_before : Change::remove);
-    if (after != nullptr) emit(*after, before != nullptr ? Change::update_after : Change::insert);
+    if (before == after) return;
+    if (before) emit(*before, after ? Change::update_before : Change::remove);
+    if (after) emit(*after, before ? Change::update_after : Change::insert);
   }
 
   Ranking ranking_;
@@ -149,13 +148,23 @@ class FirstRow {
 
 }  // namespace
 
-std::size_t rank_among(const std::vector<RankedRow>& sorted, Text sort_key, const Ranking& ranking) {
-  const auto goes_before = [&](const RankedRow& other) {
-    return ranking.later_first ? other.sort_key < sort_key : other.sort_key <= sort_key;
-  };
+std::optional<Top::iterator> place_in(Top& top, Text sort_key, const Ranking& ranking) {
   // Most rows of a long stream come last.
-  if (sorted.empty() || goes_before(sorted.back())) return sorted.size();
-  return std::ranges::partition_point(sorted, goes_before) - sorted.begin();
+  if (top.empty() || (ranking.later_first ? top.rbegin()->first < sort_key : top.rbegin()->first <= sort_key)) {
+    return top.size() < ranking.limit ? std::optional(top.end()) : std::nullopt;
+  }
+  return ranking.later_first ? top.lower_bound(sort_key) : top.upper_bound(sort_key);
+}
+
+void insert_at(Top::iterator place, Top& top, Text sort_key, Text row, const Ranking& ranking) {
+  if (top.size() < ranking.limit) return void(top.emplace_hint(place, sort_key, row));
+  // The last row's memory serves the new one.
+  const auto last = std::prev(top.end());
+  if (place == last) place = top.end();
+  Top::node_type node = top.extract(last);
+  node.key() = sort_key;
+  node.mapped() = row;
+  top.insert(place, std::move(node));
 }
 
 OperatorFactory top_n(KeyedSetup keyed, Ranking ranking) {

@@ -10,8 +10,6 @@ namespace {
 
 class WindowTopN final : public WindowHost {
  public:
-  using Top = std::vector<RankedRow>;
-
   WindowTopN(const OperatorSetup& setup, const KeyedSetup& keyed, const Windows& windows, const Ranking& ranking)
       : WindowHost(setup, keyed, windows), ranking_(ranking), sort_keys_(ranking.order) {
     using Self = Callback<WindowTopN, Top>;
@@ -24,13 +22,13 @@ class WindowTopN final : public WindowHost {
   }
 
   void merge(Top& top, const Top& later) const {
-    for (const RankedRow& ranked : later) offer(top, ranked.sort_key, [&] { return Text(ranked.row); });
+    for (const auto& ranked : later) offer(top, ranked.first, [&] { return Text(ranked.second); });
   }
 
   void emit(Text, const Window& window, const Top& top) {
     Int rank = 0;
-    for (const RankedRow& ranked : top) {
-      const std::size_t columns = decode_row(ranked.row, out());
+    for (const auto& ranked : top) {
+      const std::size_t columns = decode_row(ranked.second, out());
       if (ranking_.numbered) out().column(columns).push(++rank);
       out().commit(time_.instant(window.last()));
     }
@@ -38,10 +36,7 @@ class WindowTopN final : public WindowHost {
 
  private:
   void offer(Top& top, Text sort_key, const auto& row) const {
-    const std::size_t rank = rank_among(top, sort_key, ranking_);
-    if (rank >= ranking_.limit) return;
-    if (top.size() == ranking_.limit) top.pop_back();
-    top.insert(top.begin() + static_cast<std::ptrdiff_t>(rank), {std::string(sort_key), std::string(row())});
+    if (const auto place = place_in(top, sort_key, ranking_)) insert_at(*place, top, sort_key, row(), ranking_);
   }
 
   Ranking ranking_;

@@ -73,6 +73,8 @@ Assembler::Stream Assembler::calculated(const Stream& stream, const Expressions&
   const std::string where = stream.conditions.empty() ? "" : " where " + to_string(stream.conditions, " AND ");
   Stream result = add({"calculate", calculation(stream.conditions, columns)}, {stream}, columns.size(), stream.updating,
                       fmt::format("Calculate {}{}", to_string(columns), where));
+  const auto repeats = [](const Expressions& all) { return std::ranges::all_of(all, &Expression::is_deterministic); };
+  result.unrepeatable |= stream.updating && !(repeats(columns) && repeats(stream.conditions));
   for (const Expression& column : columns) result.columns.push_back(moved_to(result.columns.size(), column));
   return result;
 }
@@ -141,7 +143,9 @@ Assembler::Stream Assembler::add(Node node, const std::vector<Stream>& inputs, s
   std::iota(all.begin(), all.end(), 0);
   const Connection output{.from = plan_.add(std::move(node)),
                           .make_partitioner = updating ? by_columns(std::move(all)) : rows_in_turn()};
-  return {{output}, {std::make_shared<const Step>(std::move(step))}, width, updating};
+  Stream stream{{output}, {std::make_shared<const Step>(std::move(step))}, width, updating};
+  stream.unrepeatable = std::ranges::any_of(inputs, &Stream::unrepeatable);
+  return stream;
 }
 
 Assembler::Stream Assembler::add_keyed(const Request& request, std::string kind, const std::string& text,
@@ -150,6 +154,11 @@ Assembler::Stream Assembler::add_keyed(const Request& request, std::string kind,
   KeyedSetup keyed{{}, results.types(), text};
   std::vector<Stream> inputs;
   for (const Feed& feed : feeds) {
+    if (feed.stream.unrepeatable) {
+      refuse_at(
+          request.relation->place, "keeping rows of an updating table that depend on the clock or on chance",
+          "They could not be taken back. Call such a function in the outermost query, or before the first update.");
+    }
     keyed.inlets.push_back(feed.inlet);
     keyed.meaning += fmt::format(", from {}{}", feed.stream.updating ? "updating " : "", feed.description);
     inputs.push_back(feed.stream);

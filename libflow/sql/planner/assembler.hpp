@@ -41,6 +41,8 @@ class Assembler {
     // What is pending, in terms of those columns.
     Expressions conditions = {};
     Expressions columns = {};
+    /// A row that it takes back may differ from the one that it gave, since it has read the clock or drawn a number.
+    bool unrepeatable = false;
   };
 
   /// What a keyed operator needs of an input, as in `Inlet`.

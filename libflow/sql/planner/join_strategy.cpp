@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "libflow/sql/data/spelling.hpp"
+#include "libflow/sql/functions/time_unit.hpp"
 #include "libflow/sql/planner/traits.hpp"
 
 namespace flow::sql {
@@ -9,6 +11,9 @@ namespace {
 
 using Kind = JoinStrategy::Kind;
 using Key = JoinStrategy::Key;
+
+/// In milliseconds: sums of these cannot overflow.
+constexpr Int longest_shift = Int{1} << 46;
 
 /// A column plus a constant.
 struct ShiftedTime {
@@ -19,9 +24,9 @@ struct ShiftedTime {
 std::optional<std::int64_t> constant_of(const Expression& value) {
   if (!value.is_constant()) return std::nullopt;
   const Value number = evaluate_constant(value);
-  constexpr Int largest = Int{1} << 46;
   const Int* integer = std::get_if<Int>(&number);
-  return integer != nullptr && -largest < *integer && *integer < largest ? std::optional(*integer) : std::nullopt;
+  return integer != nullptr && -longest_shift < *integer && *integer < longest_shift ? std::optional(*integer)
+                                                                                     : std::nullopt;
 }
 
 /// Whether the call gives one of its arguments moved by a fixed time: which, and how far.
@@ -31,6 +36,12 @@ std::optional<std::pair<std::size_t, Duration>> shift_of(const Expression& call)
     const bool exact =
         arguments[0].type().id == call.type().id && call.type().precision >= arguments[0].type().precision;
     return exact ? std::optional(std::pair(std::size_t{0}, Duration(0))) : std::nullopt;
+  }
+  if (call.is_call("TIMESTAMPADD") && arguments[0].is_constant()) {
+    const TimeUnit& unit = time_unit(in_capitals(std::get<std::string>(evaluate_constant(arguments[0]))));
+    const std::optional<std::int64_t> count = constant_of(arguments[1]);
+    if (unit.in_months || unit.size == 0 || !count || std::abs(*count) > longest_shift / unit.size) return std::nullopt;
+    return std::pair(std::size_t{2}, Duration(*count * unit.size));
   }
   if (arguments.size() != 2 || (!call.is_call("+") && !call.is_call("-"))) return std::nullopt;
   const std::size_t time = arguments[0].type().is_timestamp() ? 0 : 1;

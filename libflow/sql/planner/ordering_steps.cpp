@@ -22,8 +22,9 @@ std::string describe(const Over& over) {
     calls.push_back(fmt::format("{}({}){}", call.name, to_string(call.arguments), distance));
   }
   const OverFrame& frame = over.frame;
-  return fmt::format("Over {}{}, {} {} PRECEDING", fmt::join(calls, ", "), describe(frame.partition, frame.order),
-                     frame.by_rows ? "ROWS" : "RANGE", frame.preceding ? to_string(*frame.preceding) : "UNBOUNDED");
+  return fmt::format("Over {}{}, {} {} PRECEDING{}", fmt::join(calls, ", "), describe(frame.partition, frame.order),
+                     frame.by_rows ? "ROWS" : "RANGE", frame.preceding ? to_string(*frame.preceding) : "UNBOUNDED",
+                     frame.whole ? " and FOLLOWING" : "");
 }
 
 std::vector<SortKeys::Key> sort_keys(std::span<const SortKey> order, const Positions& positions) {
@@ -126,8 +127,9 @@ Assembler::Stream Assembler::build_ordered(const Request& request, const Over& o
   using Pace = OverWindow::Pace;
   const Relation& relation = *request.relation;
   const OverFrame& frame = over.frame;
-  const std::optional<Expression> time = analysis_.pacing_time(relation, frame.order, only_sorts ? "ORDER BY" : "OVER");
-  OverWindow window{.pace = Pace::end_of_input, .by_rows = frame.by_rows};
+  const std::optional<Expression> time =
+      frame.whole ? std::nullopt : analysis_.pacing_time(relation, frame.order, only_sorts ? "ORDER BY" : "OVER");
+  OverWindow window{.pace = Pace::end_of_input, .by_rows = frame.by_rows, .whole = frame.whole};
   if (time) window.pace = analysis_.traits(request.input()).of(*time).is_event_time() ? Pace::watermark : Pace::arrival;
   if (frame.preceding) window.preceding = std::get<Int>(frame.preceding->value());
 

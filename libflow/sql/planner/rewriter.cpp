@@ -51,6 +51,15 @@ RelationPtr with_scan_limit(const RelationPtr& relation, std::uint64_t limit) {
   return make_relation(relation->place, relation->what, {with_scan_limit(relation->input(), limit)}, relation->fields);
 }
 
+RelationPtr first_rows(const RelationPtr& input, TopN top, std::uint64_t offset) {
+  RelationPtr rows = extended(input->place, std::move(top), input, {{"ROW_NUMBER", Type::bigint()}});
+  if (offset > 0) {
+    const Expression rank = column_of(rows->fields, input->width());
+    rows = filtered(rows, {call(">", {rank, Expression::literal(static_cast<Int>(offset), Type::bigint())})});
+  }
+  return narrowed(rows, input->width());
+}
+
 class Rewriter {
  public:
   explicit Rewriter(Analysis& analysis) : analysis_(analysis) {}
@@ -92,7 +101,9 @@ class Rewriter {
 
   RelationPtr rewrite(const Relation& relation, const Project& project, Expressions& conditions) {
     const Expressions movable = take_if(conditions, [&](const Expression& condition) {
-      return replace_columns(condition, by_values(project.columns)).is_deterministic();
+      const Expression below = replace_columns(condition, by_values(project.columns));
+      const auto is_passed_on = [&](std::uint32_t column) { return is_column(project.columns[column]); };
+      return below.is_deterministic() && (!is_long(below) || std::ranges::all_of(columns_in(condition), is_passed_on));
     });
     return with_inputs(relation, {rewrite(relation.input(), replace_columns(movable, by_values(project.columns)))});
   }
@@ -146,13 +157,11 @@ class Rewriter {
 
     const std::uint64_t limit = sort.limit.value_or(INT64_MAX) + sort.offset;
     if (sort.order.empty()) rows = with_scan_limit(rows, limit);
-    rows = extended(relation.place, TopN{{}, sort.order, limit}, rows, {{"ROW_NUMBER", Type::bigint()}});
-    if (sort.offset > 0) {
-      const Expression offset = Expression::literal(static_cast<Int>(sort.offset), Type::bigint());
-      rows = filtered(rows, {call(">", {column_of(rows->fields, relation.width()), offset})});
-    }
-    rows = finalized(narrowed(rows, relation.width()));
-    return analysis_.batch() && !sort.order.empty() ? extended(relation.place, Sort{sort.order}, rows) : rows;
+    if (!analysis_.batch() || sort.order.empty()) return first_rows(rows, {{}, sort.order, limit}, sort.offset);
+    // An offset counts the rows once they are sorted, since the ranks of a Top-N would move with each new row.
+    if (sort.limit) rows = finalized(first_rows(rows, {{}, sort.order, limit}, 0));
+    rows = extended(relation.place, Sort{sort.order}, rows);
+    return sort.offset > 0 ? first_rows(rows, {{}, {}, limit}, sort.offset) : rows;
   }
 
   Analysis& analysis_;

@@ -13,7 +13,11 @@ namespace flow::sql {
 Assembler::Stream Assembler::compute(const Expressions& wanted, const Expressions& columns,
                                      const std::function<Stream(const Expressions&)>& build_input) {
   const ColumnSet used = columns_in(wanted);
-  if (std::ranges::all_of(used, [&](std::uint32_t column) { return columns[column].is_deterministic(); })) {
+  const bool has_long_one = std::ranges::any_of(wanted, is_long);
+  const auto can_be_written_out = [&](std::uint32_t column) {
+    return is_column(columns[column]) || (columns[column].is_deterministic() && !has_long_one);
+  };
+  if (std::ranges::all_of(used, can_be_written_out)) {
     return build_input(replace_columns(wanted, by_values(columns)));
   }
   Expressions values;
@@ -96,6 +100,7 @@ Assembler::Stream Assembler::build(const Request& request, const Union&) {
     all.connections.insert(all.connections.end(), one.connections.begin(), one.connections.end());
     all.steps.insert(all.steps.end(), one.steps.begin(), one.steps.end());
     all.updating |= one.updating;
+    all.unrepeatable |= one.unrepeatable;
   }
   Results results;
   results.add_own(request.relation->fields, used);

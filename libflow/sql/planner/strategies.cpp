@@ -44,6 +44,7 @@ Flattened flatten(const RelationPtr& relation) {
   const bool repeatable = project != nullptr && std::ranges::all_of(project->columns, &Expression::is_deterministic);
   if (!repeatable && filter == nullptr) return {relation, columns_of(relation->fields)};
   Flattened below = flatten(relation->input());
+  if (std::ranges::any_of(below.columns, is_long)) return {relation, columns_of(relation->fields)};
   if (filter != nullptr) append(below.conditions, replace_columns(filter->conditions, by_values(below.columns)));
   if (project != nullptr) below.columns = replace_columns(project->columns, by_values(below.columns));
   return below;

@@ -147,6 +147,7 @@ Traits Analysis::derive(const Relation& relation, const Join& join) {
 
 Traits Analysis::derive(const Relation& relation, const Over& over) {
   const bool leads = std::ranges::count(over.functions, "LEAD", &PlaceCall::name) > 0;
+  if (over.frame.whole && !batch_) refuse_at(relation.place, "on a stream, a frame with FOLLOWING", "Use batch mode.");
   if (leads && !batch_) refuse_at(relation.place, "LEAD on a stream", "Use LAG, or batch mode.");
   return widened(relation, traits(relation.input()), keeps_only(pacing_time(relation, over.frame.order, "OVER")));
 }

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "libflow/sql/data/utf8.hpp"
+
 namespace flow::sql::syntax {
 namespace {
 
@@ -30,6 +32,30 @@ std::string advice_on(const Token& token, std::string_view expected) {
   return {};
 }
 
+/// What `U&'...'` stands for, in which `\0009` and `\+01F600` are code points.
+std::string unescaped(std::string_view text, const Place& place) {
+  std::string plain;
+  for (std::size_t mark = text.find('\\'); mark != std::string_view::npos; mark = text.find('\\')) {
+    plain += text.substr(0, mark);
+    text.remove_prefix(mark + 1);
+    if (text.starts_with('\\')) {
+      plain += '\\';
+      text.remove_prefix(1);
+      continue;
+    }
+    const bool is_long = text.starts_with('+');
+    const std::string_view digits = text.substr(is_long ? 1 : 0, is_long ? 6 : 4);
+    std::uint32_t code = 0;
+    const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), code, 16).ptr - digits.data();
+    if (read != (is_long ? 6 : 4) || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) {
+      fail_at(place, "in U&'...', a backslash needs a character's 4 hexadecimal digits, or a + and 6");
+    }
+    append_code_point(code, plain);
+    text.remove_prefix(is_long ? 7 : 4);
+  }
+  return plain += text;
+}
+
 }  // namespace
 
 void check_depth(int depth, const Place& place) {
@@ -41,6 +67,11 @@ Cursor::Cursor(std::shared_ptr<const ScriptText> script)
     : script_(std::move(script)), tokens_(tokenize(script_->text)) {
   if (const Token& last = tokens_.back(); last.kind == Kind::unclosed) {
     fail_at({script_, last.offset}, fmt::format("this {} is never closed", last.text));
+  }
+  for (Token& token : tokens_) {
+    if (token.kind != Kind::escaped_text) continue;
+    token.kind = Kind::text;
+    token.text = unescaped(token.text, {script_, token.offset});
   }
 }
 

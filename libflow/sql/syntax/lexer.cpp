@@ -76,6 +76,10 @@ class Lexer {
       ++at_;
       return quoted(Kind::binary);
     }
+    if (formats::equal_ignoring_case(rest().substr(0, 3), "u&'")) {
+      at_ += 2;
+      return quoted(Kind::escaped_text);
+    }
     if (is_digit(first) || (first == '.' && is_digit(peek(1)))) return number();
     return is_letter(first) ? word() : symbol();
   }

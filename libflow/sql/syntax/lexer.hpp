@@ -9,7 +9,7 @@
 namespace flow::sql {
 
 struct Token {
-  enum class Kind : std::uint8_t { word, quoted_name, number, text, binary, symbol, unclosed, end };
+  enum class Kind : std::uint8_t { word, quoted_name, number, text, escaped_text, binary, symbol, unclosed, end };
 
   Kind kind = Kind::end;
   /// Without its quotes.

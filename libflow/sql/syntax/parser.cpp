@@ -103,6 +103,7 @@ Show parse_show(Cursor& in, const Place& start) {
   const std::string_view what =
       in.accept_any({"TABLES", "VIEWS", "FUNCTIONS", "CATALOGS", "DATABASES", "CURRENT CATALOG", "CURRENT DATABASE"});
   if (what.empty()) refuse_statement(in, start, "SHOW");
+  if (!at_end_of_statement(in)) refuse_statement(in, in.place(), "SHOW with");
   return {std::string(what)};
 }
 
@@ -125,6 +126,14 @@ What parse_statement(Cursor& in) {
   in.fail_expecting("a statement, such as SELECT, INSERT or CREATE TABLE");
 }
 
+/// There is one catalog with one database, so choosing those does nothing.
+bool accept_use_of_default(Cursor& in) {
+  const std::size_t name = in.at("USE CATALOG") ? 2 : 1;
+  if (!in.at("USE") || in.peek(name).text != (name == 2 ? "default_catalog" : "default_database")) return false;
+  for (std::size_t token = 0; token <= name; ++token) in.take();
+  return true;
+}
+
 void check_encoding_and_size(const ScriptText& script) {
   const std::string name = script.name.empty() ? "the script" : script.name;
   if (script.text.size() > max_script_bytes) {
@@ -145,7 +154,7 @@ std::vector<Statement> parse_script(std::string text, std::string name) {
   Cursor in(script);
   std::vector<Statement> statements;
   while (!in.at(Token::Kind::end)) {
-    if (in.accept(";")) continue;
+    if (in.accept(";") || accept_use_of_default(in)) continue;
     const Place start = in.place();
     statements.push_back({start, parse_statement(in), in.text_since(start)});
     if (!at_end_of_statement(in)) in.fail_expecting("the end of the statement");

@@ -4,14 +4,13 @@
 
 #include <fmt/core.h>
 
+#include "libflow/sql/data/utf8.hpp"
+
 namespace flow::sql {
 namespace {
 
 /// Of a long line, this many bytes are shown on each side of the place.
 constexpr std::size_t shown_bytes = 100;
-
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
-std::size_t characters_in(std::string_view text) { return std::ranges::count_if(text, starts_character); }
 
 /// The line with a caret under `offset`.
 std::string excerpt(std::string_view line, std::size_t offset) {
@@ -22,7 +21,7 @@ std::string excerpt(std::string_view line, std::size_t offset) {
   const std::string_view lead = first > 0 ? "..." : "";
   std::string shown(line.substr(first, end - first));
   std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' '; }, ' ');
-  const std::string indent(lead.size() + characters_in(line.substr(first, offset - first)), ' ');
+  const std::string indent(lead.size() + count_characters(line.substr(first, offset - first)), ' ');
   return fmt::format("    {}{}{}\n    {}^", lead, shown, end < line.size() ? "..." : "", indent);
 }
 
@@ -35,10 +34,11 @@ void fail_at(const Place& place, std::string_view message) {
   const std::size_t line_start = before.rfind('\n') + 1;
   const std::size_t line_end = std::min(text.find_first_of("\r\n", place.offset), text.size());
   const std::size_t headline = std::min(message.find('\n'), message.size());
-  throw ScriptError(fmt::format(
-      "{}{}line {}, column {}: {}\n{}{}", place.script->name, place.script->name.empty() ? "" : ", ",
-      std::ranges::count(before, '\n') + 1, characters_in(before.substr(line_start)) + 1, message.substr(0, headline),
-      excerpt(text.substr(line_start, line_end - line_start), place.offset - line_start), message.substr(headline)));
+  throw ScriptError(fmt::format("{}{}line {}, column {}: {}\n{}{}", place.script->name,
+                                place.script->name.empty() ? "" : ", ", std::ranges::count(before, '\n') + 1,
+                                count_characters(before.substr(line_start)) + 1, message.substr(0, headline),
+                                excerpt(text.substr(line_start, line_end - line_start), place.offset - line_start),
+                                message.substr(headline)));
 }
 
 void refuse_at(const Place& place, std::string_view feature, std::string_view advice) {

@@ -142,7 +142,8 @@ OverClause parse_over_clause(Cursor& in) {
       if (in.at("FOLLOWING")) refuse_at(in.place(), "a frame with FOLLOWING");
       in.expect("PRECEDING");
     }
-    if (between && !in.accept("AND CURRENT ROW")) {
+    over.whole = between && !over.preceding && in.accept("AND UNBOUNDED FOLLOWING");
+    if (between && !over.whole && !in.accept("AND CURRENT ROW")) {
       refuse_at(in.place(), "a frame that ends elsewhere than at the CURRENT ROW, such as with FOLLOWING,");
     }
   }

@@ -92,6 +92,8 @@ struct OverClause {
   std::string unit = {};
   /// The frame ends at the current row, and starts this far before it. Without a value it is unbounded.
   std::optional<Expression> preceding = {};
+  /// It is unbounded at both ends.
+  bool whole = false;
 };
 
 struct Option {

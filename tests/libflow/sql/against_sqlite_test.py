@@ -45,6 +45,12 @@ QUERIES = JOINS + [
     "FROM a",
 ]
 
+BATCH_QUERIES = [
+    "SELECT id, LEAD(v, 2) OVER (PARTITION BY k ORDER BY id), RANK() OVER (ORDER BY v DESC), SUM(v) OVER () FROM sums",
+    "SELECT id, LAST_VALUE(id) OVER (PARTITION BY k ORDER BY id DESC "
+    "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM a",
+]
+
 # The same in flow's words and in SQLite's.
 TRANSLATED = [
     (f"SELECT a.id AS x, b.id AS y FROM a {kind} JOIN b ON a.k = b.k AND a.v <> b.v AND {ours}",
@@ -52,7 +58,7 @@ TRANSLATED = [
     for kind in ("INNER", "FULL")
     for ours, theirs in [("b.ts > a.ts - INTERVAL '2' SECOND AND b.ts <= a.ts + INTERVAL '5' SECOND",
                           "b.second > a.second - 2 AND b.second <= a.second + 5"),
-                         ("a.ts BETWEEN b.ts + INTERVAL '3' SECOND AND b.ts + INTERVAL '9' SECOND",
+                         ("a.ts BETWEEN b.ts + INTERVAL '3' SECOND AND TIMESTAMPADD(SECOND, 9, b.ts)",
                           "a.second BETWEEN b.second + 3 AND b.second + 9")]
 ] + [
     ("SELECT a.id AS x, b.id AS y FROM TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '10' SECOND) a "
@@ -86,7 +92,7 @@ class AgainstSqlite(ScriptTest):
 
     def compare(self, seed, settings, parallelism):
         database = self.fill(seed)
-        for ours, theirs in [(query, query) for query in QUERIES] + TRANSLATED:
+        for ours, theirs in [(query, query) for query in QUERIES + (BATCH_QUERIES if settings else [])] + TRANSLATED:
             with self.subTest(ours):
                 changes = self.run_script(settings + table("a", COLUMNS) + table("b", COLUMNS) + VIEWS + ours,
                                           "-p", parallelism)

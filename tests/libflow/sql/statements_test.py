@@ -43,6 +43,16 @@ class Statements(ScriptTest):
                                    AS SELECT name, SUM(id) AS total FROM t GROUP BY name""")
         self.assertCountEqual(self.lines_in("x/*"), ["tea,4", "cup,2"])
 
+    def test_a_null_for_a_column_that_takes_none_stops_the_job(self):
+        insert = T + table("x", "n INT NOT NULL", "x") + "INSERT INTO x SELECT NULLIF(id, 3) FROM t"
+        self.run_script(insert, code=1)
+        self.assertIn('"n" is NOT NULL', self.stderr)
+        self.run_script(insert + " WHERE id < 3")
+        self.assertCountEqual(self.lines_in("x/*"), ["1", "2"])
+
+    def test_text_can_have_escapes_and_the_default_database_can_be_chosen(self):
+        self.assertEqual(self.rows(r"USE default_database; SELECT U&'a\0009\\\+01F600'"), [("a\t\\😀",)])
+
     def test_an_update_comes_as_the_old_row_and_the_new(self):
         changes = self.run_script(T + "SELECT SUM(id) AS total FROM t WHERE name = 'tea' GROUP BY name")
         self.assertEqual([(row["op"], row["total"]) for row in changes], [("+I", 1), ("-U", 1), ("+U", 4)])
@@ -100,6 +110,7 @@ class Refusals(ScriptTest):
             ("INSERT INTO t SELECT id FROM t", "takes 3: id, name, ts"),
             ("SET 'table.exec.state.tll' = '1 h'", "table.exec.state.ttl"),
             ("SET 'table.exec.state.ttl' = 'soon'", "not a duration"),
+            ("SELECT MAX(n) FROM (SELECT COUNT(*) + RAND() AS n FROM t)", "could not be taken back"),
             ("ALTER TABLE t RENAME TO u", "ALTER is not supported"),
             (T, "exists already"),
         ]:
@@ -120,6 +131,13 @@ class Refusals(ScriptTest):
                        f"WITH q0 AS (TABLE t){doubling} TABLE q60"]:
             with self.subTest(script[:30]):
                 self.assertIn("nested more than", self.refusal(T + script, preexec_fn=cap))
+
+    def test_views_that_each_use_a_column_several_times_do_not_multiply_the_work(self):
+        self.write("t.csv", ROWS)
+        steps = "".join(f", q{n + 1} AS (SELECT id + id - id + 1 AS id FROM q{n})" for n in range(60))
+        self.assertEqual(self.rows(f"{T} WITH q0 AS (TABLE t){steps} SELECT MIN(id) FROM q60 WHERE id > 61"), [(62,)])
+        self.assertIn("10000 columns", self.refusal(
+            f"{T} WITH q0 AS (TABLE t){steps.replace('id + id - id + 1', 'ROW(id, id)')} TABLE q60"))
 
     def test_long_lists_are_not_nesting(self):
         self.write("t.csv", ROWS)
