@@ -95,7 +95,7 @@ std::vector<std::string> bind_key(const std::vector<Name>& names, const Table& t
 bool take_watermark_option(const syntax::Option& option, WatermarkSettings& settings) {
   const std::string& key = option.key.text;
   const auto alignment = [&]() -> WatermarkSettings::Alignment& {
-    return settings.alignment ? *settings.alignment : settings.alignment.emplace();
+    return settings.alignment ? *settings.alignment : settings.alignment.emplace(WatermarkSettings::Alignment());
   };
   if (key == "scan.watermark.idle-timeout") {
     settings.idle_after = parse_span(option.value);

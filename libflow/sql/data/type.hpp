@@ -45,7 +45,17 @@ enum class Storage : std::uint8_t {
   text,
 };
 
-struct Field;
+/// A template only so that a type can hold fields before it is complete.
+template <class Of>
+struct Named {
+  std::string name;
+  Of type;
+
+  friend bool operator==(const Named&, const Named&) = default;
+};
+
+struct Type;
+using Field = Named<Type>;
 using Fields = std::vector<Field>;
 
 /// A SQL type. Any value may be NULL.
@@ -88,13 +98,6 @@ struct Type {
   const Type& part(std::size_t index) const;
 
   friend bool operator==(const Type&, const Type&);
-};
-
-struct Field {
-  std::string name;
-  Type type;
-
-  friend bool operator==(const Field&, const Field&) = default;
 };
 
 /// As SQL spells it: `DECIMAL(8, 2)`.

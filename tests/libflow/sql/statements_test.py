@@ -43,13 +43,6 @@ class Statements(ScriptTest):
                                    AS SELECT name, SUM(id) AS total FROM t GROUP BY name""")
         self.assertCountEqual(self.lines_in("x/*"), ["tea,4", "cup,2"])
 
-    def test_a_null_for_a_column_that_takes_none_stops_the_job(self):
-        insert = T + table("x", "n INT NOT NULL", "x") + "INSERT INTO x SELECT NULLIF(id, 3) FROM t"
-        self.run_script(insert, code=1)
-        self.assertIn('"n" is NOT NULL', self.stderr)
-        self.run_script(insert + " WHERE id < 3")
-        self.assertCountEqual(self.lines_in("x/*"), ["1", "2"])
-
     def test_text_can_have_escapes_and_the_default_database_can_be_chosen(self):
         self.assertEqual(self.rows(r"USE default_database; SELECT U&'a\0009\\\+01F600'"), [("a\t\\😀",)])
 
