@@ -7,4 +7,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(flow_kafka STATIC ${sources})
 add_library(flow::kafka ALIAS flow_kafka)
 target_include_directories(flow_kafka PUBLIC include)
-target_link_libraries(flow_kafka PUBLIC flow_core PRIVATE fmt::fmt simdjson::simdjson PkgConfig::re2 ${RDKAFKA_LIBRARY})
+target_link_libraries(flow_kafka PUBLIC flow_core PRIVATE fmt::fmt simdjson::simdjson PkgConfig::re2 ${ZSTD_LIBRARY}
+  ${RDKAFKA_LIBRARY})

@@ -101,8 +101,9 @@ TEST_CASE_METHOD(Writing, "killed at its commit, a job resumes at a lower parall
 TEST_CASE_METHOD(Writing, "a writer that was given up for dead cannot write its epoch again") {
   model->require_topic("out", kafka::TopicUse::output, outsider);
   model->require_topic("progress", kafka::TopicUse::latest_values, outsider);
-  kafka::Epoch epoch{"id", "out", "progress", CheckpointId{1}};
-  epoch.add({.value = "a"});
+  kafka::EpochMessages messages;
+  messages.add({.value = "a"});
+  const kafka::Epoch epoch{"id", "out", "progress", CheckpointId{1}, {}, {}, messages.take()};
 
   kafka::EpochWriter zombie(*model, "id", outsider);
   REQUIRE_FALSE(zombie.has_written(epoch));
@@ -161,6 +162,14 @@ TEST_CASE_METHOD(Writing, "a record becomes a key and a value") {
   const auto sink = kafka::sink(model, "out");
   SECTION("JSON") { CHECK(written(sink.key("key").timestamp("time")) == Lines{R"(=k {"key":"=k","value":7})"}); }
   SECTION("CSV") { CHECK(written(sink.key("value").csv()) == Lines{"7 =k,7,1970-01-01 00:00:01"}); }
+}
+
+TEST_CASE_METHOD(Writing, "an epoch of many blocks is written whole") {
+  Lines values;
+  for (char letter = 'a'; letter <= 'z'; ++letter) put(0, values.emplace_back(100'000, letter));
+  relay(kafka::sink(model, "out"));
+  crash_after_a_checkpoint();
+  CHECK((output() == values));
 }
 
 TEST_CASE_METHOD(Writing, "a message that is too large is refused before a checkpoint holds it") {

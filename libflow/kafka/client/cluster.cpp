@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <unistd.h>
@@ -11,7 +12,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// It may be there already, or the brokers may make topics only when they are used, so the answer does not matter.
+/// Whether the topic is missing, and there is a broker to ask for it.
+bool can_be_created(const Handle& handle, const std::string& name) {
+  const OwnedMetadata cluster = handle.metadata(nullptr);
+  const std::span topics(cluster->topics, static_cast<std::size_t>(cluster->topic_cnt));
+  const std::span brokers(cluster->brokers, static_cast<std::size_t>(cluster->broker_cnt));
+  return std::ranges::count(topics, name, &rd_kafka_metadata_topic::topic) == 0 &&
+         std::ranges::count(brokers, rd_kafka_controllerid(handle.get(), answer_millis),
+                            &rd_kafka_metadata_broker::id) > 0;
+}
+
+/// Brokers that refuse may still make the topic when it is used, so the answer does not matter.
 void ask_for_compacted_topic(const Handle& handle, const std::string& name) {
   constexpr int usual_replicas = -1;
   const std::unique_ptr<rd_kafka_NewTopic_t, Destroyer<rd_kafka_NewTopic_destroy>> topic(
@@ -52,7 +63,7 @@ class ClientCluster final : public Cluster {
   void require_topic(const std::string& name, TopicUse use, const OperatorContext&) override {
     const Handle handle(RD_KAFKA_PRODUCER, brokers_, {}, {});
     // To ask about a topic can make it, with the brokers' usual settings.
-    if (use == TopicUse::latest_values) ask_for_compacted_topic(handle, name);
+    if (use == TopicUse::latest_values && can_be_created(handle, name)) ask_for_compacted_topic(handle, name);
     const OwnedTopic topic = handle.topic(name);
     rd_kafka_resp_err_t code = RD_KAFKA_RESP_ERR_NO_ERROR;
     for (int tries = 0; tries < 30; ++tries) {

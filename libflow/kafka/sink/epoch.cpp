@@ -1,6 +1,7 @@
 #include "libflow/kafka/sink/epoch.hpp"
 
 #include <sstream>
+#include <zstd.h>
 
 #include <fmt/core.h>
 
@@ -10,6 +11,7 @@ namespace flow::kafka {
 namespace {
 
 constexpr std::uint32_t no_text = UINT32_MAX;
+constexpr std::size_t block_bytes = 256 << 10;
 
 void put(std::optional<std::string_view> text, Bytes& out) {
   serialize(text ? static_cast<std::uint32_t>(text->size()) : no_text, out);
@@ -21,16 +23,41 @@ std::optional<std::string_view> take_text(Deserializer& in) {
   return size == no_text ? std::nullopt : std::optional(in.take(size));
 }
 
+Bytes decompressed(const Bytes& block) {
+  const auto size = ZSTD_getFrameContentSize(block.data(), block.size());
+  Bytes messages(size < ZSTD_CONTENTSIZE_ERROR ? size : 0, '\0');
+  if (ZSTD_decompress(messages.data(), messages.size(), block.data(), block.size()) != size)
+    throw Error("its state is damaged");
+  return messages;
+}
+
 std::string to_text(const Marker& marker) {
   return fmt::format("{} {}", static_cast<std::uint64_t>(marker.checkpoint), static_cast<std::uint64_t>(marker.run));
 }
 
 }  // namespace
 
-void Epoch::add(const MessageView& message) {
-  put(message.key, messages);
-  put(message.value, messages);
-  serialize(message.time, messages);
+void EpochMessages::add(const MessageView& message) {
+  put(message.key, open_);
+  put(message.value, open_);
+  serialize(message.time, open_);
+  if (open_.size() >= block_bytes) close_block();
+}
+
+std::vector<Bytes> EpochMessages::take() {
+  if (!open_.empty()) close_block();
+  closed_bytes_ = 0;
+  return std::exchange(blocks_, {});
+}
+
+void EpochMessages::close_block() {
+  constexpr int fastest = 1;
+  Bytes room(ZSTD_compressBound(open_.size()), '\0');
+  const std::size_t size = ZSTD_compress(room.data(), room.size(), open_.data(), open_.size(), fastest);
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+  blocks_.push_back(room.substr(0, size));
+  closed_bytes_ += open_.size();
+  open_.clear();
 }
 
 Markers read_markers(Cluster& cluster, const std::string& progress_topic, const OperatorContext& context) {
@@ -61,8 +88,11 @@ void EpochWriter::write(const Epoch& epoch) {
   }
   const Marker next{epoch.checkpoint, epoch.run};
   producer_->begin();
-  for (Deserializer in(epoch.messages); !in.at_end();) {
-    producer_->send(epoch.topic, std::nullopt, {take_text(in), take_text(in), in.read<std::optional<Timestamp>>()});
+  for (const Bytes& block : epoch.blocks) {
+    const Bytes messages = decompressed(block);
+    for (Deserializer in(messages); !in.at_end();) {
+      producer_->send(epoch.topic, std::nullopt, {take_text(in), take_text(in), in.read<std::optional<Timestamp>>()});
+    }
   }
   // The marker goes last, so that the transaction holds readers of markers back only for a moment.
   producer_->flush();

@@ -11,6 +11,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "libflow/kafka/cluster.hpp"
 
@@ -28,11 +29,26 @@ struct Epoch {
   JobId run{};
   /// The checkpoint of the same writer's last epoch, or zero.
   CheckpointId previous{};
-  Bytes messages = {};
-
-  void add(const MessageView& message);
+  /// From `EpochMessages`.
+  std::vector<Bytes> blocks = {};
 };
-BOOST_DESCRIBE_STRUCT(Epoch, (), (transactional_id, topic, progress_topic, checkpoint, run, previous, messages))
+BOOST_DESCRIBE_STRUCT(Epoch, (), (transactional_id, topic, progress_topic, checkpoint, run, previous, blocks))
+
+/// Gathers messages in compressed blocks, since a checkpoint is copied several times on its way to the disk.
+class EpochMessages {
+ public:
+  void add(const MessageView& message);
+  /// Before compression.
+  std::size_t bytes() const { return closed_bytes_ + open_.size(); }
+  std::vector<Bytes> take();
+
+ private:
+  void close_block();
+
+  std::vector<Bytes> blocks_;
+  std::size_t closed_bytes_ = 0;
+  Bytes open_;
+};
 
 struct Marker {
   CheckpointId checkpoint{};

@@ -99,20 +99,21 @@ class ExactlyOnce final : public EncodingWriter {
   bool crowded() override {
     constexpr double roomy_bytes = 128 << 20;
     constexpr double bytes_per_second = 8 << 20;
-    const auto bytes = static_cast<double>(epoch_.messages.size());
+    const auto bytes = static_cast<double>(messages_.bytes());
     if (bytes < roomy_bytes) return false;
     const auto now = context_.environment.clock.elapsed();
     crowded_since_ = crowded_since_.value_or(now);
     return bytes > roomy_bytes + bytes_per_second * std::chrono::duration<double>(now - *crowded_since_).count();
   }
 
-  void write(const void* record) override { epoch_.add(encode(record)); }
+  void write(const void* record) override { messages_.add(encode(record)); }
 
   Bytes prepare(const CheckpointOrder& checkpoint) override {
-    if (epoch_.messages.empty()) return {};
+    epoch_.blocks = messages_.take();
+    if (epoch_.blocks.empty()) return {};
     epoch_.previous = std::exchange(epoch_.checkpoint, checkpoint.id);
     Bytes packed = pack(epoch_);
-    epoch_.messages = Bytes();
+    epoch_.blocks.clear();
     crowded_since_.reset();
     return packed;
   }
@@ -137,6 +138,7 @@ class ExactlyOnce final : public EncodingWriter {
  private:
   std::string id_prefix_;
   Epoch epoch_;
+  EpochMessages messages_;
   std::optional<std::chrono::nanoseconds> crowded_since_;
   /// Made at the first commit, when the recovery no longer needs this transactional id.
   std::optional<EpochWriter> writer_;
