@@ -27,6 +27,8 @@ CsvLayout declared_csv_layout(const FileHead& head, const FileInput& input, cons
         std::ranges::find_if_not(rows, [=](const SampleRow& row) { return row.filled_width() <= width / 2; });
     const Naming naming = top == rows.end() ? Naming() : matcher.as_header(*top);
     if (naming.named < width || !naming.tie.empty()) continue;
+    // One word that is only like the name could well be data.
+    if (width == 1 && top->cells[*naming.cells.front()] != matcher.columns().front().path) continue;
     cells = naming.cells;
     layout.dialect = dialect;
     layout.preamble = top->end;

@@ -9,6 +9,29 @@
 #include "libflow/formats/values/ascii.hpp"
 
 namespace flow::formats {
+namespace {
+
+bool has_no_cells(std::string_view bytes, const CsvDialect& dialect) {
+  return bytes.empty() || (dialect.comments && bytes.front() == '#');
+}
+bool needs_slow_scan(std::string_view bytes, const CsvDialect& dialect) {
+  return has_no_cells(bytes, dialect) || dialect.escape != 0;
+}
+
+/// The first of two characters from `at` on that no escape precedes, or else the size.
+std::size_t find_unescaped(std::string_view bytes, std::size_t at, char one, char other, char escape) {
+  while (at < bytes.size() && bytes[at] != one && bytes[at] != other) at += bytes[at] == escape ? 2 : 1;
+  return std::min(at, bytes.size());
+}
+
+std::size_t find_unescaped_closing_quote(std::string_view bytes, std::size_t at, const CsvDialect& dialect) {
+  for (;; at += 2) {
+    at = find_unescaped(bytes, at, dialect.quote, dialect.quote, dialect.escape);
+    if (at + 1 >= bytes.size() || bytes[at + 1] != dialect.quote) return at;
+  }
+}
+
+}  // namespace
 
 const char* find_closing_quote(const char* at, const char* end, char quote) {
   for (;; at += 2) {
@@ -37,9 +60,7 @@ std::string_view Cell::unescaped(const CsvDialect& dialect, std::string& scratch
 std::size_t RowScanner::scan(std::string_view bytes, bool starts_within_quotes) {
   count_ = 0;
   damage_ = Damage::none;
-  if (bytes.empty()) return 0;
-  if (dialect_.comments && bytes.front() == '#') return std::min(bytes.find(dialect_.line_end), bytes.size());
-  if (dialect_.escape != 0) return scan_with_escapes(bytes);
+  if (needs_slow_scan(bytes, dialect_)) return scan_with_escapes(bytes);
   const char* const end = bytes.data() + bytes.size();
   MarkFinder marks(bytes, dialect_);
   std::size_t count = 0;
@@ -73,27 +94,23 @@ std::size_t RowScanner::scan(std::string_view bytes, bool starts_within_quotes) 
 }
 
 std::size_t RowScanner::scan_with_escapes(std::string_view bytes) {
-  std::size_t at = 0;
-  const auto pass_to = [&](char one, char other) {
-    const std::size_t start = at;
-    while (at < bytes.size() && bytes[at] != one && bytes[at] != other) at += bytes[at] == dialect_.escape ? 2 : 1;
-    return bytes.substr(start, (at = std::min(at, bytes.size())) - start);
-  };
-  const auto is_quote = [&](std::size_t place) { return place < bytes.size() && bytes[place] == dialect_.quote; };
-  for (;; ++at) {
+  if (has_no_cells(bytes, dialect_)) return std::min(bytes.find(dialect_.line_end), bytes.size());
+  for (std::size_t at = 0;; ++at) {
     if (count_ == cells_.size() && !make_room()) --count_;
     Cell& cell = cells_[count_++];
-    cell.quoted = is_quote(at);
+    cell.quoted = bytes.substr(at).starts_with(dialect_.quote);
     if (cell.quoted) {
-      const std::size_t start = ++at;
-      for (pass_to(dialect_.quote, dialect_.quote); is_quote(at + 1); pass_to(dialect_.quote, dialect_.quote)) at += 2;
-      cell.raw = bytes.substr(start, at - start);
-      if (!is_quote(at)) damage_ = Damage::unclosed_quote;
-      at = std::min(at + 1, bytes.size());
+      const std::size_t quote = find_unescaped_closing_quote(bytes, at + 1, dialect_);
+      cell.raw = bytes.substr(at + 1, quote - at - 1);
+      if (quote == bytes.size()) damage_ = Damage::unclosed_quote;
+      at = std::min(quote + 1, bytes.size());
     }
-    const std::string_view rest = pass_to(dialect_.separator, dialect_.line_end);
+    const std::size_t start =
+        std::exchange(at, find_unescaped(bytes, at, dialect_.separator, dialect_.line_end, dialect_.escape));
+    const std::string_view rest = bytes.substr(start, at - start);
     const bool is_last = at == bytes.size() || bytes[at] == dialect_.line_end;
-    if (!cell.quoted) cell.raw = rest.substr(0, rest.size() - (is_last && rest.ends_with('\r') ? 1 : 0));
+    if (!cell.quoted)
+      cell.raw = rest.substr(0, rest.size() - static_cast<std::size_t>(is_last && rest.ends_with('\r')));
     if (cell.quoted && !trimmed(rest).empty()) damage_ = Damage::text_after_quote;
     if (is_last) return at;
   }

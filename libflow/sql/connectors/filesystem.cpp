@@ -113,6 +113,15 @@ Node write_files(const TableDefinition& table, const TableWrite& write) {
 }
 
 std::vector<std::string> options_of(const TableDefinition& table) {
+  for (const auto& [key, value] : table.options) {
+    if (key.starts_with("sink.partition-commit.") || key.starts_with("partition.time-extractor.")) {
+      throw OptionError(key,
+                        "committing partitions is not supported\n  Remove these options: each file appears when a "
+                        "checkpoint commits it.");
+    }
+    if (key == "source.path.regex-pattern")
+      throw OptionError(key, "'" + key + "' is not supported\n  Give 'path' a pattern such as logs/**/*.csv.");
+  }
   std::vector<std::string> keys = RowFormat::options(table);
   keys.insert(keys.end(), {"path", "partition.default-name", "source.monitor-interval", "source.follow",
                            "source.replay.speed", "source.replay.column", "source.encoding", "sink.parallelism",

@@ -1,5 +1,7 @@
 // A query's rows on standard output.
 
+#include <algorithm>
+
 #include "libflow/formats/csv/csv_encoder.hpp"
 #include "libflow/sql/connectors/line_encoder.hpp"
 #include "libflow/sql/connectors/printing_writer.hpp"
@@ -8,6 +10,15 @@
 
 namespace flow::sql {
 namespace {
+
+/// A column named `op` would hide the change from whoever parses the result.
+Fields apart_from_change(Fields fields) {
+  const auto clash = std::ranges::find(fields, "op", &Field::name);
+  std::string name = "op0";
+  while (std::ranges::count(fields, name, &Field::name) > 0) name += '0';
+  if (clash != fields.end()) clash->name = name;
+  return fields;
+}
 
 /// An updating result starts with the column `op`.
 class ResultPrinter {
@@ -121,7 +132,7 @@ class ResultWriter final : public PrintingWriter {
 
 Node result_sink(const Fields& fields, bool updating, ResultFormat format) {
   return row_sink(fields, PrintingWriter::traits(), [=](const OperatorContext& context) {
-    return std::make_unique<ResultWriter>(context, fields, updating, format);
+    return std::make_unique<ResultWriter>(context, updating ? apart_from_change(fields) : fields, updating, format);
   });
 }
 

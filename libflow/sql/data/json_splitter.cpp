@@ -44,7 +44,7 @@ void SortingJsonPrinter::append(const RawValue& value, std::string& out, std::si
     return append_compact_json(value, out);
   const bool is_object = value.shape == RawValue::Shape::object;
   std::vector<RawMember> parts(splitter.parts().begin(), splitter.parts().end());
-  std::ranges::stable_sort(parts, {}, &RawMember::key);
+  if (is_object) std::ranges::sort(parts, {}, &RawMember::key);
   out += is_object ? '{' : '[';
   for (const RawMember& part : parts) {
     if (is_object) formats::append_json_string(part.key, out);

@@ -138,14 +138,14 @@ const Text* RowEncoder::encode(const RowBatch& batch, std::span<const std::uint3
 
 ValueView RowReader::read_view(Storage storage) {
   return with_storage(storage, [&]<class T>(T) {
-    const std::optional<T> value = read<T>();
+    const std::optional<T> value = this->read<T>();
     return value ? ValueView(*value) : ValueView();
   });
 }
 
 void RowReader::read_into(Column& column) {
   with_storage(column.storage(), [&]<class T>(T) {
-    if (const std::optional<T> value = read<T>()) return column.push(*value);
+    if (const std::optional<T> value = this->read<T>()) return column.push(*value);
     column.push_null();
   });
 }

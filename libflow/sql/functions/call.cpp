@@ -9,6 +9,9 @@
 #include "libflow/formats/values/ascii.hpp"
 #include "libflow/sql/data/spelling.hpp"
 #include "libflow/sql/functions/casts.hpp"
+#include "libflow/sql/functions/json_path.hpp"
+#include "libflow/sql/functions/regex.hpp"
+#include "libflow/sql/functions/time_pattern.hpp"
 
 namespace flow::sql {
 namespace {
@@ -20,7 +23,14 @@ struct Parameter {
   /// The type that a NULL gets, and any argument if `casts`.
   Type (*type)();
   bool casts = false;
+  /// Throws an `Error` for a literal that would fail on the first row.
+  void (*check)(Text) = nullptr;
 };
+
+template <class Compiled>
+void compile(Text pattern) {
+  [[maybe_unused]] const Compiled compiled(pattern);
+}
 
 template <TypeId... ids>
 bool is(const Type& type) {
@@ -35,6 +45,10 @@ constexpr std::array parameters_known = {
     Parameter{"NUMBER", [](const Type& type) { return type.is_number(); }, Type::integer},
     Parameter{"DOUBLE", [](const Type& type) { return type.is_number(); }, Type::double_precision, true},
     Parameter{"STRING", is<string>, Type::string},
+    Parameter{"REGEX", is<string>, Type::string, false, compile<Regex>},
+    Parameter{"JSON_PATH", is<string>, Type::string, false, compile<JsonPath>},
+    Parameter{"TIME_PATTERN", is<string>, Type::string, false, compile<TimePattern>},
+    Parameter{"ZONE", is<string>, Type::string, false, [](Text name) { TimeZone::named(name); }},
     Parameter{"BYTES", is<string, binary>, Type::string},
     Parameter{"PRINTABLE", [](const Type& type) { return !type.is_nested(); }, Type::string, true},
     Parameter{"DATE", is<date, timestamp, timestamp_ltz>, Type::date, true},
@@ -63,6 +77,8 @@ bool Call::take(Text parameters) {
   if (!std::ranges::equal(arguments, taken, suits)) return false;
   for (std::size_t index = 0; index < size(); ++index) {
     if (taken[index]->casts || type(index).id == TypeId::null) convert(index, taken[index]->type());
+    const auto* const literal = std::get_if<std::string>(&arguments[index].value());
+    if (literal != nullptr && taken[index]->check != nullptr) taken[index]->check(*literal);
   }
   return true;
 }

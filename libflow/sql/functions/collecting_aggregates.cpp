@@ -79,10 +79,8 @@ template <class Better>
 void bind_first_or_last(AggregateBinding& binding) {
   binding.order_blind = false;
   if (!binding.retracts) return use_best<Better>(binding);
-  binding.use(binding.call.type(0), List{[storage = binding.call.type(0).storage()](Text all, Text last, std::string&) {
-                if (all.empty()) return ValueView();
-                return RowReader(std::same_as<Better, Never> ? all : last).read_view(storage);
-              }});
+  const Type& type = binding.call.type(0);
+  binding.use(type, kept::Arrivals{type.storage(), std::same_as<Better, Always>});
 }
 
 /// Of encoded values that are text.
@@ -96,7 +94,7 @@ std::string& append_joined(Text all, Text separator, std::string& out) {
 
 void use_joined(AggregateBinding& binding, Type type, std::string separator) {
   binding.order_blind = false;
-  const auto finish = [=](Text all, Text, std::string& joined) {
+  const auto finish = [=](Text all, std::string& joined) {
     return all.empty() ? ValueView() : append_joined(all, separator, joined);
   };
   binding.use(std::move(type), List{finish});
@@ -116,9 +114,10 @@ void bind_array_agg(AggregateBinding& binding) {
 void bind_single_value(AggregateBinding& binding) {
   const Type type = binding.call.type(0);
   binding.call.arguments = {call("ARRAY", binding.call.arguments)};
-  binding.use(type, List{[storage = type.storage()](Text all, Text last, std::string&) {
+  binding.use(type, List{[storage = type.storage()](Text all, std::string&) {
                 if (all.empty()) return ValueView();
-                if (all.size() != last.size()) fail("a subquery that stands for one value has given more than one row");
+                if (RowReader(all).skip() != all)
+                  fail("a subquery that stands for one value has given more than one row");
                 return RowReader(*RowReader(all).read<Text>()).read_view(storage);
               }});
 }
@@ -134,7 +133,7 @@ void take_json_of_each_row(AggregateBinding& binding, Text function) {
 void bind_json_arrayagg(AggregateBinding& binding) {
   take_json_of_each_row(binding, "JSON_ARRAY");
   binding.order_blind = false;
-  const auto finish = [](Text all, Text, std::string& json) -> ValueView {
+  const auto finish = [](Text all, std::string& json) -> ValueView {
     return append_joined(all, ",", json = "[") += ']';
   };
   binding.use(Type::string(), List{finish});

@@ -88,6 +88,10 @@ Expression is_in_constants(Call& call) {
 }
 
 Expression is_in(Call& call) {
+  // Flink reads text as a number only here.
+  for (std::size_t index = 1; index < call.size() && call.type(0).is_number(); ++index) {
+    if (call.type(index).id == TypeId::string) call.convert(index, call.type(0));
+  }
   const Type type = unify_to_compare(call);
   const auto is_plain = [](const Expression& item) {
     const Expression& uncast = item.is_call("CAST") ? item.arguments().front() : item;

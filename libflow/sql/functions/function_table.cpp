@@ -22,6 +22,16 @@ Type type_named(Text name) {
   throw std::logic_error(fmt::format("a function's signature has the unknown result {}", name));
 }
 
+std::string hint_for(const std::string& name, const std::vector<std::string>& known) {
+  static const std::map<std::string, std::string> in_other_dialects = {{"NVL", "COALESCE"},
+                                                                       {"DATEDIFF", "TIMESTAMPDIFF"},
+                                                                       {"DATE_ADD", "TIMESTAMPADD"},
+                                                                       {"LENGTH", "CHAR_LENGTH"},
+                                                                       {"STRING_AGG", "LISTAGG"}};
+  const auto other = in_other_dialects.find(name);
+  return other == in_other_dialects.end() ? did_you_mean(name, known) : "\n  Use " + other->second + '.';
+}
+
 }  // namespace
 
 const FunctionTable& FunctionTable::built_in() {
@@ -84,7 +94,7 @@ const FunctionTable::Entry& FunctionTable::choose(Call& call, bool aggregate) co
     if (has(call.name, true)) throw Error(fmt::format("the aggregate function {} is not allowed here", call.name));
     std::vector<std::string> known = names(true);
     std::ranges::copy(names(false), std::back_inserter(known));
-    throw Error(fmt::format("there is no function {}{}", call.name, did_you_mean(call.name, known)));
+    throw Error(fmt::format("there is no function {}{}", call.name, hint_for(call.name, known)));
   }
   std::string forms;
   for (auto [each, end] = by_name_.equal_range(call.name); each != end; ++each) {

@@ -83,9 +83,9 @@ Expression is_json(Call& call) {
 }  // namespace
 
 void add_json_queries(FunctionTable& table) {
-  table.bind("JSON_VALUE(STRING, STRING, ANY...)", json_value).with_nulls();
-  table.bind("JSON_QUERY(STRING, STRING, STRING?, STRING?, STRING?)", json_query);
-  table.bind("JSON_EXISTS(STRING, STRING, STRING?)", json_exists);
+  table.bind("JSON_VALUE(STRING, JSON_PATH, ANY...)", json_value).with_nulls();
+  table.bind("JSON_QUERY(STRING, JSON_PATH, STRING?, STRING?, STRING?)", json_query);
+  table.bind("JSON_EXISTS(STRING, JSON_PATH, STRING?)", json_exists);
   table.bind("IS JSON(STRING, STRING?)", is_json).with_nulls();
   table.add("JSON(STRING) STRING", [splitter = JsonSplitter()](Frame& frame, Text json) mutable -> Built {
     if (json.empty()) return nullptr;

@@ -87,45 +87,76 @@ struct Sorted {
   }
 };
 
-/// All values, encoded, in the order in which they came. The word is where the last starts.
+/// All values, encoded, in the order in which they came.
 struct List {
   static constexpr bool needs_extra = true;
-  static constexpr std::size_t words = 1;
+  static constexpr std::size_t words = 0;
 
-  /// Also gets the last value.
-  std::function<ValueView(Text all, Text last, std::string&)> finish;
+  std::function<ValueView(Text all, std::string&)> finish;
 
   static void add(State state, const Column& values, std::uint32_t row, Int times) {
     std::string& list = state.extra->text;
-    const std::size_t end = list.size();
-    encode_cell(values, row, list);
-    if (times > 0) {
-      state.words[0] = static_cast<Int>(end);
+    if (times > 0) return encode_cell(values, row, list);
+    std::string gone;
+    encode_cell(values, row, gone);
+    for (RowReader reader(list); !reader.at_end();) {
+      if (reader.skip() != gone) continue;
+      list.erase(list.size() - reader.rest().size() - gone.size(), gone.size());
       return;
     }
-    const std::string gone = list.substr(end);
-    list.resize(end);
-    std::size_t previous = 0;
-    for (RowReader reader(list); !reader.at_end();) {
-      const std::size_t start = end - reader.rest().size();
-      if (reader.skip() == gone) {
-        state.words[0] = reader.at_end() ? static_cast<Int>(previous) : state.words[0] - std::ssize(gone);
-        list.erase(start, gone.size());
-        return;
-      }
-      previous = start;
-    }
+  }
+
+  static void merge(State state, ConstState later) { state.extra->text += later.extra->text; }
+
+  ValueView result(ConstState state, std::string& scratch) const {
+    scratch.clear();
+    return finish(state.extra->text, scratch);
+  }
+};
+
+/// Gives the first or the last value, and finds any to retract in logarithmic time. Each has two keys: one in the order
+/// of arrival, and after all those one in the order of the values. The word counts arrivals.
+struct Arrivals {
+  static constexpr bool needs_extra = true;
+  static constexpr std::size_t words = 1;
+
+  Storage storage;
+  bool gives_last;
+
+  static void add(State state, const Column& values, std::uint32_t row, Int times) {
+    std::string value;
+    encode_cell(values, row, value);
+    if (times > 0) return append(state, value);
+    Counts& keys = tally_of(state).sorted;
+    const auto oldest = keys.lower_bound(by_value + value);
+    if (oldest == keys.end() || !oldest->first.starts_with(by_value + value)) return;
+    keys.erase(by_arrival + oldest->first.substr(1 + value.size()) + value);
+    keys.erase(oldest);
   }
 
   static void merge(State state, ConstState later) {
-    if (!later.extra->text.empty()) state.words[0] = std::ssize(state.extra->text) + later.words[0];
-    state.extra->text += later.extra->text;
+    for (const auto& entry : tally_of(later).sorted) {
+      if (entry.first.front() == by_arrival) append(state, std::string(value_in(entry.first)));
+    }
   }
 
-  ValueView result(ConstState state, std::string& scratch) const {
-    const Text all = state.extra->text;
-    scratch.clear();
-    return finish(all, all.substr(static_cast<std::size_t>(state.words[0])), scratch);
+  ValueView result(ConstState state, std::string&) const {
+    const Counts& keys = tally_of(state).sorted;
+    if (keys.empty()) return {};
+    const auto chosen = gives_last ? std::prev(keys.lower_bound(std::string(1, by_value))) : keys.begin();
+    return RowReader(value_in(chosen->first)).read_view(storage);
+  }
+
+ private:
+  static constexpr char by_arrival = 'a';
+  static constexpr char by_value = 'v';
+
+  static Text value_in(Text key) { return key.substr(1 + sizeof(std::uint64_t)); }
+
+  static void append(State state, const std::string& value) {
+    const Bytes number = to_bytes(__builtin_bswap64(static_cast<std::uint64_t>(state.words[0]++)));
+    tally_of(state).sorted.emplace(by_arrival + number + value, 1);
+    tally_of(state).sorted.emplace(by_value + value + number, 1);
   }
 };
 

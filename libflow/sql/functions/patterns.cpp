@@ -141,23 +141,23 @@ std::string text_to_map(Frame& frame, Text text, Regex& between_pairs, Regex& wi
 
 void add_patterns(FunctionTable& table) {
   table.bind("LIKE|SIMILAR TO(STRING, STRING, STRING?)", like);
-  table.add("REGEXP(STRING, STRING) BOOLEAN",
+  table.add("REGEXP(STRING, REGEX) BOOLEAN",
             with_regex([](Frame&, Text text, Regex& regex) { return regex.occurs_in(text); }));
-  table.add("REGEXP_EXTRACT(STRING, STRING, INT?) STRING", with_regex(extract));
-  table.add("REGEXP_SUBSTR(STRING, STRING) STRING", with_regex(extract));
-  table.add("REGEXP_EXTRACT_ALL(STRING, STRING, INT?) ARRAY<STRING>", with_regex(extract_all));
-  table.add("REGEXP_REPLACE(STRING, STRING, STRING) STRING", with_regex(replace_matches));
-  table.add("REGEXP_COUNT(STRING, STRING) INT", with_regex([](Frame&, Text text, Regex& regex) {
+  table.add("REGEXP_EXTRACT(STRING, REGEX, INT?) STRING", with_regex(extract));
+  table.add("REGEXP_SUBSTR(STRING, REGEX) STRING", with_regex(extract));
+  table.add("REGEXP_EXTRACT_ALL(STRING, REGEX, INT?) ARRAY<STRING>", with_regex(extract_all));
+  table.add("REGEXP_REPLACE(STRING, REGEX, STRING) STRING", with_regex(replace_matches));
+  table.add("REGEXP_COUNT(STRING, REGEX) INT", with_regex([](Frame&, Text text, Regex& regex) {
               Int count = 0;
               for (std::size_t from = 0; regex.find(text, from);) ++count;
               return count;
             }));
-  table.add("REGEXP_INSTR(STRING, STRING) INT", with_regex([](Frame&, Text text, Regex& regex) -> std::size_t {
+  table.add("REGEXP_INSTR(STRING, REGEX) INT", with_regex([](Frame&, Text text, Regex& regex) -> std::size_t {
               std::size_t from = 0;
               if (!regex.find(text, from)) return 0;
               return text.empty() ? 1 : count_characters({text.begin(), regex.group(0)->begin()}) + 1;
             }));
-  table.add("STR_TO_MAP(STRING, STRING?, STRING?) MAP<STRING, STRING>",
+  table.add("STR_TO_MAP(STRING, REGEX?, REGEX?) MAP<STRING, STRING>",
             [outer = LastCompiled<Regex>(), inner = LastCompiled<Regex>()](Frame& frame, Text text) mutable {
               return text_to_map(frame, text, outer(frame.get_or<Text>(1, ",")), inner(frame.get_or<Text>(2, "=")));
             });

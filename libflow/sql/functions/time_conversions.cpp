@@ -58,25 +58,27 @@ Expression instant_from_number(Call& call) {
 
 void add_parsing(FunctionTable& table) {
   table.bind("TO_DATE(STRING)", [](Call& call) { return try_cast(call.arguments[0], Type::date()); });
-  table.add("TO_DATE(STRING, STRING) DATE", [pattern = Pattern()](Text text, Text format) mutable {
+  table.add("TO_DATE(STRING, TIME_PATTERN) DATE", [pattern = Pattern()](Text text, Text format) mutable {
     const auto reading = pattern(format).parse(text);
     return reading ? std::optional(reading->local.days()) : std::nullopt;
   });
   table.bind("TO_TIMESTAMP(STRING)", [](Call& call) { return try_cast(call.arguments[0], Type::timestamp()); });
-  table.add("TO_TIMESTAMP(STRING, STRING) TIMESTAMP(3)",
+  table.add("TO_TIMESTAMP(STRING, TIME_PATTERN) TIMESTAMP(3)",
             [pattern = Pattern(), usual = TimeReader(Type::timestamp(), {})](Text text, Text format) mutable {
               const auto reading = pattern(format).parse(text);
               return reading && reading->took_all_text ? reading->local.ticks(3) : usual.read(text);
             });
   table.bind("TO_TIMESTAMP_LTZ(NUMBER, INT?)", instant_from_number);
-  table.bind("TO_TIMESTAMP_LTZ(STRING)", [](Call& call) { return try_cast(call.arguments[0], Type::timestamp_ltz()); });
-  table.add("TO_TIMESTAMP_LTZ(STRING, STRING, STRING?) TIMESTAMP_LTZ(3)",
+  // Unless it is given a zone, Flink reads the text in UTC and not in the session's.
+  table.add("TO_TIMESTAMP_LTZ(STRING) TIMESTAMP_LTZ(3)",
+            [in_utc = TimeReader(Type::timestamp_ltz(), {})](Text text) mutable { return in_utc.read(text); });
+  table.add("TO_TIMESTAMP_LTZ(STRING, TIME_PATTERN, ZONE?) TIMESTAMP_LTZ(3)",
             [pattern = Pattern(), named = LastCompiled<NamedZone>()](Frame& frame, Text text, Text format) mutable {
               const auto reading = pattern(format).parse(text);
-              const TimeZone& zone = frame.size() == 3 ? named(frame.get<Text>(2)).zone : frame.zone();
+              const TimeZone& zone = named(frame.get_or<Text>(2, "UTC")).zone;
               return reading && reading->took_all_text ? instant_of(*reading, zone).ticks(3) : std::nullopt;
             });
-  table.add("UNIX_TIMESTAMP(STRING, STRING?) BIGINT", [pattern = Pattern()](Frame& frame, Text text) mutable {
+  table.add("UNIX_TIMESTAMP(STRING, TIME_PATTERN?) BIGINT", [pattern = Pattern()](Frame& frame, Text text) mutable {
     const auto reading = pattern(frame.get_or<Text>(1, usual_pattern)).parse(text);
     return reading ? instant_of(*reading, frame.zone()).millis / millis_per_second : std::numeric_limits<Int>::min();
   });
@@ -99,15 +101,15 @@ void add_clock(FunctionTable& table) {
 }  // namespace
 
 void add_time_conversions(FunctionTable& table) {
-  table.bind("DATE_FORMAT(TEMPORAL, STRING)", date_format);
-  table.bind("DATE_FORMAT(STRING, STRING)", date_format);
-  table.add("FROM_UNIXTIME(DOUBLE, STRING?) STRING",
+  table.bind("DATE_FORMAT(TEMPORAL, TIME_PATTERN)", date_format);
+  table.bind("DATE_FORMAT(STRING, TIME_PATTERN)", date_format);
+  table.add("FROM_UNIXTIME(DOUBLE, TIME_PATTERN?) STRING",
             [pattern = Pattern()](Frame& frame, double seconds) mutable -> Built {
               if (!(std::abs(seconds) < 1e12)) return nullptr;
               return print_instant(frame, {static_cast<Int>(seconds) * millis_per_second},
                                    pattern(frame.get_or<Text>(1, usual_pattern)), frame.zone());
             });
-  table.add("CONVERT_TZ(STRING, STRING, STRING) STRING",
+  table.add("CONVERT_TZ(STRING, ZONE, ZONE) STRING",
             [pattern = TimePattern(usual_pattern), source = LastCompiled<NamedZone>(),
              target = LastCompiled<NamedZone>()](Frame& frame, Text text, Text from, Text to) mutable -> Built {
               const auto reading = pattern.parse(text);

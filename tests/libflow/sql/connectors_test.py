@@ -47,6 +47,8 @@ class ReadingFiles(ConnectorTest):
         self.put("t.csv", "name,x\nAnn,y\n")
         self.assertEqual(self.rows(table("t", "name STRING, kind STRING") + "SELECT * FROM t"),
                          [("Ann", "y"), ("name", "x")])
+        self.put("t.csv", "Name\n")
+        self.assertEqual(self.rows(table("t", "name STRING") + "SELECT * FROM t"), [("Name",)])
 
     def test_iso_times_need_no_option_and_an_offset_gives_the_time_in_the_jobs_zone(self):
         self.put("t.csv", "2024-01-01T00:00:00.123456Z\n2024-01-01T02:00:00+0200\n2024-01-01 00:00\n")
@@ -132,6 +134,16 @@ class WritingFiles(ConnectorTest):
         self.assertEqual(self.rows(script, "--append"), [(1,), (1,), (2,), (2,)])
         self.assertEqual(self.rows(script, "--overwrite"), [(1,), (2,)])
 
+    def test_a_script_that_failed_in_its_second_insert_does_not_repeat_its_first(self):
+        script = (table("t", "n INT", "t") + table("u", "n INT") +
+                  "INSERT INTO t VALUES (1); INSERT INTO t SELECT * FROM u; SELECT * FROM t")
+        self.put("u.csv", "two\n")
+        self.refusal(script)
+        self.put("u.csv", "2\n")
+        self.assertEqual(self.rows(script), [(1,), (2,)])
+        self.assertIn("skipping INSERT 1", self.stderr)
+        self.assertIn("already holds files", self.refusal(script))
+
     def test_a_partition_is_a_folder_whose_name_cannot_lead_elsewhere(self):
         script = self.partitioned() + ("INSERT INTO t VALUES (1, '../a=b', DATE '2024-01-31'), (2, NULL, NULL);"
                                        "SELECT * FROM t")
@@ -175,7 +187,7 @@ class WritingFiles(ConnectorTest):
             while job.poll() is None and not self.lines_in("t/*/*"):
                 time.sleep(0.005)
             job.kill()
-        self.run_script(script)
+        self.run_script("SET 'parallelism.default' = '3';" + script)
         self.assertEqual(sorted(int(line.split(",")[0]) for line in self.lines_in("t/*/*")), list(range(1, 3001)))
 
     def test_partitions_hold_each_row_once_through_failures(self):
@@ -220,6 +232,10 @@ class Results(ConnectorTest):
     def test_csv_has_a_header_even_without_rows_and_no_formula(self):
         self.assertEqual(self.output(self.QUERY, "--format", "csv"), '"a,b",n\n日本,1.50\n\'=A1\x1b,\n')
         self.assertEqual(self.output(self.QUERY + " WHERE n > 2", "--format=csv"), '"a,b",n\n')
+
+    def test_a_column_named_op_does_not_hide_the_change(self):
+        self.assertEqual(self.run_script("SELECT op, COUNT(*) AS n FROM (VALUES ('u')) AS v (op) GROUP BY op"),
+                         [{"op": "+I", "op0": "u", "n": 1}])
 
     def test_json_keeps_any_name_and_any_text(self):
         self.assertEqual(json.loads(self.output("SELECT CHR(10) || '\"' AS `a\"b`", "--format", "json")), {'a"b': '\n"'})

@@ -62,6 +62,21 @@ class Functions(ScriptTest):
                               [(text, pattern, re.sub(pattern, "#", text, flags=re.ASCII))
                                for text in texts for pattern in patterns])
 
+    def test_a_literal_pattern_that_is_wrong_is_refused_though_no_row_would_reach_it(self):
+        for expression in ["REGEXP_EXTRACT(s, '(?<=H)e')", "JSON_VALUE(s, '$..b')", "TO_DATE(s, 'bb')",
+                           "CONVERT_TZ(s, 'UTC', 'Mars')"]:
+            self.run_script(f"SELECT {expression} FROM (VALUES ('a')) AS v (s) WHERE s = 'b'", code=1)
+            self.assertIn("script.sql:1:", self.stderr)
+
+    def test_the_first_and_the_last_value_outlast_many_that_are_taken_back(self):
+        self.write("t.csv", [[key] for key in [*range(50_000), *range(49_990, 50_000), *range(30_000)]])
+        self.assertEqual(self.rows(table("t", "k INT") + "SELECT FIRST_VALUE(k), LAST_VALUE(k) FROM "
+                                   "(SELECT k, COUNT(*) AS n FROM t GROUP BY k) WHERE n = 1", "-p", 1), [(30_000, 49_989)])
+
+    def test_text_is_a_number_in_a_list_and_an_instant_in_utc(self):
+        self.assertEqual(self.rows("SELECT 2 IN ('1', '2'), TO_TIMESTAMP_LTZ('2024-01-01 00:00:00')",
+                                   "--time-zone", "+01:00"), [(True, "2024-01-01 00:00:00Z")])
+
     def test_a_wrong_call_says_what_the_function_takes(self):
         self.assertIn("It takes (STRING, INT, STRING).", self.failure("a INT", [1], "LPAD(a, 2)"))
         self.assertIn("Did you mean 'SUBSTRING'?", self.failure("a INT", [1], "SUBSTRNG(a, 2)"))

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "actors/command_line/job_main.hpp"
+#include "libflow/sql/data/spelling.hpp"
 
 namespace flow::sql {
 namespace {
@@ -28,32 +29,74 @@ std::set<std::string> folders_written_by(const Plan& plan) {
   return folders;
 }
 
+bool has_lasting_output(const Plan& plan) {
+  return std::ranges::any_of(plan.nodes(),
+                             [](const Node& node) { return node.sink && node.sink->life == OutputLife::durable; });
+}
+
+/// What names a query's state. As with flags, a job may resume with another parallelism or other checkpoints.
+std::string identity_of(const Query& query) {
+  std::string identity;
+  for (const std::string& statement : query.definition()) {
+    const Text key = Text(statement).substr(statement.find('\'') + 1);
+    const bool tunes = in_capitals(statement.substr(0, 3)) == "SET" &&
+                       (key.starts_with("parallelism.") || key.starts_with("execution.checkpointing."));
+    if (!tunes) identity += statement + ';';
+  }
+  return identity;
+}
+
 }  // namespace
 
 int ScriptRunner::run(std::string script, std::string name) {
-  std::vector<Session::Outcome> outcomes;
-  for (const Statement& statement : parse_script(std::move(script), std::move(name)))
-    outcomes.push_back(session_.execute(statement));
-  const auto jobs =
-      std::ranges::count_if(outcomes, [](const auto& outcome) { return std::holds_alternative<Query>(outcome); });
+  std::vector<std::pair<Session::Outcome, Plan>> steps;
+  std::vector<std::string> lasting_jobs;
+  std::size_t jobs = 0;
+  for (const Statement& statement : parse_script(std::move(script), std::move(name))) {
+    auto& [outcome, plan] = steps.emplace_back(session_.execute(statement), Plan());
+    if (const auto* query = std::get_if<Query>(&outcome)) {
+      ++jobs;
+      plan = plan_for(*query, format_);
+      if (has_lasting_output(plan)) lasting_jobs.push_back(identity_of(*query));
+    }
+  }
   if (jobs > 1 && !invocation_.options.from_savepoint.empty()) {
     throw Error("a savepoint belongs to one job, but the script has several\n  Leave out the other queries.");
   }
-  for (const Session::Outcome& outcome : outcomes) {
+
+  const ScriptProgress progress(local_file_system(), invocation_.options.state_dir, lasting_jobs);
+  if (invocation_.options.fresh && sees_jobs_finish()) progress.forget();
+  std::size_t lasting = 0;
+  for (const auto& [outcome, plan] : steps) {
     if (const auto* listing = std::get_if<Listing>(&outcome)) print(*listing);
     const auto* query = std::get_if<Query>(&outcome);
-    if (const std::optional<int> exit_code = query != nullptr ? run(*query) : std::nullopt) return *exit_code;
+    if (query == nullptr) continue;
+    const std::optional<int> exit_code = has_lasting_output(plan) && sees_jobs_finish()
+                                             ? run_once(*query, plan, progress, lasting++)
+                                             : run(*query, plan);
+    if (exit_code) return *exit_code;
+    written_.merge(folders_written_by(plan));
   }
   return 0;
 }
 
-std::optional<int> ScriptRunner::run(const Query& query) {
-  Plan plan = plan_for(query, format_);
+std::optional<int> ScriptRunner::run_once(const Query& query, const Plan& plan, const ScriptProgress& progress,
+                                          std::size_t job) {
+  if (progress.has_finished(job)) {
+    std::cerr << "skipping INSERT " << job + 1 << ", which finished in a run that was cut short; --fresh starts over\n";
+    return std::nullopt;
+  }
+  const std::optional<int> exit_code = run(query, plan);
+  if (!exit_code) progress.note_finished(job);
+  return exit_code;
+}
+
+std::optional<int> ScriptRunner::run(const Query& query, const Plan& plan) {
   std::string definition;
   for (const std::string& statement : query.definition()) definition += statement + "\n;";
   std::vector<std::string> words = {program_, "sql", "--execute=" + definition};
   words.insert(words.end(), flags_.begin(), flags_.end());
-  std::set<std::string> folders = folders_written_by(plan);
+  const std::set<std::string> folders = folders_written_by(plan);
   if (!folders.empty() && std::ranges::includes(written_, folders)) {
     std::erase(words, "--overwrite");
     words.emplace_back("--append");
@@ -66,16 +109,14 @@ std::optional<int> ScriptRunner::run(const Query& query) {
   CommandLine command_line{.arguments = {{"COMMAND", &taken}, {"--execute", &taken}, {"--format", &taken}}};
   query.configure(command_line.defaults);
   // What follows a job that was stopped would find only part of its output.
-  bool goes_on = invocation_.detached || invocation_.seeds > 0;
+  bool goes_on = !sees_jobs_finish();
   command_line.on_finished = [&](const Summary&) { goes_on = true; };
   std::vector<char*> argv(words.size());
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   const int exit_code = job_main(
       static_cast<int>(argv.size()), argv.data(), command_line,
-      [&](Job& job) { job = Job("sql", job.arguments(), plan); }, worker);
-  if (exit_code != 0 || !goes_on) return exit_code;
-  written_.merge(folders);
-  return std::nullopt;
+      [&](Job& job) { job = Job("sql", {identity_of(query)}, plan); }, worker);
+  return exit_code == 0 && goes_on ? std::nullopt : std::optional(exit_code);
 }
 
 void ScriptRunner::print(const Listing& listing) const {

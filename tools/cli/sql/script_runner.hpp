@@ -8,6 +8,7 @@
 #include "actors/command_line/job_flags.hpp"
 #include "libflow/sql/connectors/table.hpp"
 #include "libflow/sql/session.hpp"
+#include "tools/cli/sql/script_progress.hpp"
 
 namespace flow::sql {
 
@@ -25,8 +26,10 @@ class ScriptRunner {
   int run(std::string script, std::string name = {});
 
  private:
-  /// An exit code, unless the script is to go on.
-  std::optional<int> run(const Query& query);
+  bool sees_jobs_finish() const { return !invocation_.detached && invocation_.seeds == 0; }
+  // These give an exit code, unless the script is to go on.
+  std::optional<int> run(const Query& query, const Plan& plan);
+  std::optional<int> run_once(const Query& query, const Plan& plan, const ScriptProgress& progress, std::size_t job);
   void print(const Listing& listing) const;
 
   std::string program_;
