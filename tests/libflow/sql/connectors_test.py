@@ -108,7 +108,8 @@ class WritingFiles(ConnectorTest):
                 ("csv", ['"a ""b""",1E+2,1.0E7,true,"2024-01-01 00:00:00.5",1;2', "=1,-0.5,,,,"]),
                 ("json", ['{"s":"a \\"b\\"","d":1E+2,"x":1.0E7,"b":true,"t":"2024-01-01 00:00:00.5","a":[1,2]}',
                           '{"s":"=1","d":-0.5,"x":null,"b":null,"t":null,"a":null}'])]:
-            read = self.run_script(table("t", self.ALL_TYPES, format, format) + self.VALUES + "SELECT * FROM t", "-p", 1)
+            script = table("t", self.ALL_TYPES, format, format) + self.VALUES + "SELECT * FROM t"
+            read = self.run_script(script, "-p", 1)
             self.assertEqual(self.lines_in(format + "/*"), lines)
             self.assertEqual([list(row.values()) for row in read],
                              [['a "b"', "100.00", "1.0E7", True, "2024-01-01 00:00:00.5", [1, 2]],
@@ -238,7 +239,8 @@ class Results(ConnectorTest):
                          [{"op": "+I", "op0": "u", "n": 1}])
 
     def test_json_keeps_any_name_and_any_text(self):
-        self.assertEqual(json.loads(self.output("SELECT CHR(10) || '\"' AS `a\"b`", "--format", "json")), {'a"b': '\n"'})
+        self.assertEqual(json.loads(self.output("SELECT CHR(10) || '\"' AS `a\"b`", "--format", "json")),
+                         {'a"b': '\n"'})
 
 
 if __name__ == "__main__":

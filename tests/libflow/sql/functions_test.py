@@ -9,7 +9,8 @@ from scripts import ROOT, ScriptTest, table
 class Functions(ScriptTest):
     def failure(self, columns, row, expression):
         self.write("t.csv", [[None] * len(row), row])
-        self.run_script(table("t", columns, options=", 'csv.null-literal' = ''") + f"SELECT {expression} FROM t", code=1)
+        definition = table("t", columns, options=", 'csv.null-literal' = ''")
+        self.run_script(definition + f"SELECT {expression} FROM t", code=1)
         return self.stderr
 
     def test_a_result_that_does_not_fit_names_the_expression_and_the_row(self):
@@ -58,7 +59,8 @@ class Functions(ScriptTest):
         texts = ["", "a1 b22  c", "é1ü 2+3,,ß", "++]-^", "日本"]
         patterns = ["[0-9]", "[^0-9]", "[^a-z]+", r"\s+", r"\W", r"\+", r"\++", ",", ",+", "é", r"[\]^-]+", "[é1]"]
         self.write("t.csv", [[f'"{text}"', f'"{pattern}"'] for text in texts for pattern in patterns])
-        self.assertCountEqual(self.rows(table("t", "s STRING, p STRING") + "SELECT s, p, REGEXP_REPLACE(s, p, '#') FROM t"),
+        script = table("t", "s STRING, p STRING") + "SELECT s, p, REGEXP_REPLACE(s, p, '#') FROM t"
+        self.assertCountEqual(self.rows(script),
                               [(text, pattern, re.sub(pattern, "#", text, flags=re.ASCII))
                                for text in texts for pattern in patterns])
 
@@ -66,12 +68,13 @@ class Functions(ScriptTest):
         for expression in ["REGEXP_EXTRACT(s, '(?<=H)e')", "JSON_VALUE(s, '$..b')", "TO_DATE(s, 'bb')",
                            "CONVERT_TZ(s, 'UTC', 'Mars')"]:
             self.run_script(f"SELECT {expression} FROM (VALUES ('a')) AS v (s) WHERE s = 'b'", code=1)
-            self.assertIn("script.sql:1:", self.stderr)
+            self.assertIn("script.sql, line 1, column 8", self.stderr)
 
     def test_the_first_and_the_last_value_outlast_many_that_are_taken_back(self):
         self.write("t.csv", [[key] for key in [*range(50_000), *range(49_990, 50_000), *range(30_000)]])
         self.assertEqual(self.rows(table("t", "k INT") + "SELECT FIRST_VALUE(k), LAST_VALUE(k) FROM "
-                                   "(SELECT k, COUNT(*) AS n FROM t GROUP BY k) WHERE n = 1", "-p", 1), [(30_000, 49_989)])
+                                   "(SELECT k, COUNT(*) AS n FROM t GROUP BY k) WHERE n = 1", "-p", 1),
+                         [(30_000, 49_989)])
 
     def test_text_is_a_number_in_a_list_and_an_instant_in_utc(self):
         self.assertEqual(self.rows("SELECT 2 IN ('1', '2'), TO_TIMESTAMP_LTZ('2024-01-01 00:00:00')",
