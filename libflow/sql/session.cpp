@@ -1,5 +1,7 @@
 #include "libflow/sql/session.hpp"
 
+#include <algorithm>
+
 #include "libflow/sql/binder/query_binder.hpp"
 #include "libflow/sql/catalog/listings.hpp"
 #include "libflow/sql/planner/assembler.hpp"
@@ -56,7 +58,16 @@ class Session::State {
 
   Query::Parts bind(const syntax::Inserts& set) const {
     Query::Parts parts{settings_};
-    for (const syntax::Insert& insert : set.inserts) parts.inserts.push_back(bind_insert(insert, catalog));
+    for (const syntax::Insert& insert : set.inserts) {
+      BoundInsert bound = bind_insert(insert, catalog);
+      // A folder has one writer, so inserts into one table share their sink.
+      const auto same = std::ranges::find(parts.inserts, bound.table, &BoundInsert::table);
+      if (same == parts.inserts.end() || same->overwrite != bound.overwrite) {
+        parts.inserts.push_back(std::move(bound));
+      } else {
+        same->rows = make_relation(bound.place, Union(), {same->rows, bound.rows}, bound.rows->fields);
+      }
+    }
     return parts;
   }
 

@@ -20,7 +20,8 @@ Expression binary_literal(std::string_view digits) {
   std::string bytes;
   for (; !digits.empty(); digits.remove_prefix(2)) {
     std::uint8_t byte = 0;
-    if (digits.size() < 2 || std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr != digits.data() + 2) {
+    const std::string_view pair = digits.substr(0, 2);
+    if (pair.size() < 2 || std::from_chars(pair.begin(), pair.end(), byte, 16).ptr != pair.end()) {
       throw Error("a binary literal needs pairs of hexadecimal digits");
     }
     bytes += static_cast<char>(byte);

@@ -20,25 +20,25 @@ Context Context::inner(const Place& place, const Scope* outer_columns) const {
   return {catalog, this, {}, outer_columns, depth + 1};
 }
 
-RelationPtr bind_query(const syntax::Query& query, const Context& around, Ordering ordering) {
-  Context context = around.inner(query.place, around.outer);
+RelationPtr bind_query(const syntax::Query& query, const Context& context, Ordering ordering) {
+  Context own = context.inner(query.place, context.outer);
   for (const syntax::NamedQuery& named : query.with) {
-    RelationPtr relation = bind_named_query(named, context);
-    if (!context.named_queries.try_emplace(named.name.text, std::move(relation)).second) {
+    RelationPtr relation = bind_named_query(named, own);
+    if (!own.named_queries.try_emplace(named.name.text, std::move(relation)).second) {
       fail_at(named.name.place, fmt::format("this WITH names \"{}\" twice", named.name.text));
     }
   }
   if (const auto* select = std::get_if<syntax::Select>(&query.body)) {
-    Source from = select->from ? bind_from(*select->from, context) : one_empty_row(query.place);
-    return bind_select(*select, query, std::move(from), context, ordering);
+    Source from = select->from ? bind_from(*select->from, own) : one_empty_row(query.place);
+    return bind_select(*select, query, std::move(from), own, ordering);
   }
 
   const bool sorts = !query.order.empty() || query.limit || query.offset > 0;
-  Source body{bind_other_body(query, context, sorts ? Ordering::dropped : ordering), {}};
+  Source body{bind_other_body(query, own, sorts ? Ordering::dropped : ordering), {}};
   if (!sorts) return body.relation;
   body.scope.add("", body.relation->fields);
   const syntax::Select all{.items = {{{syntax::Expression::Kind::star, query.place}}}};
-  return bind_select(all, query, std::move(body), context, ordering);
+  return bind_select(all, query, std::move(body), own, ordering);
 }
 
 RelationPtr bind_named_query(const syntax::NamedQuery& named, const Context& context) {

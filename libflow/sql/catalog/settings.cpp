@@ -33,6 +33,10 @@ void set_time_zone(Settings& settings, const Name& value) {
   settings.time_zone = value.text == "default" ? std::nullopt : std::optional(TimeZone::named(value.text));
 }
 
+void allow_only(std::string_view usual, const Name& value) {
+  if (in_capitals(value.text) != usual) refuse_at(value.place, fmt::format("a value other than '{}'", usual));
+}
+
 struct Key {
   std::string_view name;
   void (*set)(Settings&, const Name& value);
@@ -49,6 +53,8 @@ constexpr std::array keys = {
         [](Settings& to, const Name& value) { to.checkpoint_interval = parse_span(value).value_or(Duration(0)); }},
     Key{"execution.state-recovery.path", [](Settings& to, const Name& value) { to.savepoint = value.text; }},
     Key{"execution.savepoint.path", [](Settings& to, const Name& value) { to.savepoint = value.text; }},
+    Key{"table.exec.sink.not-null-enforcer", [](Settings&, const Name& value) { allow_only("ERROR", value); }},
+    Key{"table.exec.legacy-cast-behaviour", [](Settings&, const Name& value) { allow_only("DISABLED", value); }},
     // A watermark follows every row, however long this is.
     Key{"pipeline.auto-watermark-interval", [](Settings&, const Name& value) { parse_span(value); }},
 };

@@ -49,7 +49,8 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   }
 
   Progress finish() override {
-    if (keyed_.has_row_for_no_input && !std::exchange(has_had_key_, true)) settle(cells_.try_emplace("").first, true);
+    if (keyed_.has_row_for_no_input && !std::exchange(has_had_key_, true))
+      book_or_drop(cells_.try_emplace("").first, true);
     // Expiry by the clock would only erase what goes anyway.
     return has_timers ? Base::finish() : Progress::done;
   }
@@ -69,7 +70,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
     entries.read_into(entry->second.state);
     entries.read_into(entry->second.last_used);
     has_had_key_ = true;
-    settle(entry);
+    book_or_drop(entry);
   }
 
  private:
@@ -92,7 +93,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
       ++this->counters_.late;
       view_.set_aside(record, this->outputs_[1]);
     }
-    settle(entry);
+    book_or_drop(entry);
   }
 
   void on_due(Entry entry, Cell& cell, Timer timer) {
@@ -100,17 +101,17 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
       if (timer.domain == keyed_.clock) {
         shape_output();
         if (logic_.due(cell.state) <= reached()) logic_.fire(cell.state, turn_of(entry));
-        return settle(entry);
+        return book_or_drop(entry);
       }
       // Rows that wait for the watermark would be lost.
       if (logic_.due(cell.state)) return;
     }
     const bool expired = clocks_.closing || cell.last_used + *keyed_.ttl <= clocks_.now;
-    expired ? void(cells_.erase(entry)) : settle(entry);
+    expired ? void(cells_.erase(entry)) : book_or_drop(entry);
   }
 
   /// Books the key's next turn, or drops the key.
-  void settle(Entry entry, bool even_if_empty = false) {
+  void book_or_drop(Entry entry, bool even_if_empty = false) {
     Cell& cell = entry->second;
     if (!even_if_empty && logic_.is_empty(cell.state)) return void(cells_.erase(entry));
     const auto key = [&] { return entry->first; };

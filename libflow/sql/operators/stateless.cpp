@@ -154,10 +154,13 @@ class WindowAssignment final : public ExpandingOperator {
     std::size_t count = 0;
     windows_.for_each_window(row, time_.local(event_time_at(subject, batch, row)), [&](const Window& window) {
       time_.append_columns(window, out, first_added());
-      ++count;
+      if (++count > most_windows)
+        throw Error("a row is in over a million windows\n  GROUP BY the window directly, or slide it further.");
     });
     return count;
   }
+
+  static constexpr std::size_t most_windows = 1'000'000;
 
   GridWindows windows_;
   WindowTime time_;

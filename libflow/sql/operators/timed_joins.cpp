@@ -141,8 +141,8 @@ class TemporalJoin {
 
   void join(const Versions& key, Timestamp time, Text row, RowBatch& out) {
     joiner_.clear();
-    if (auto version = key.versions.upper_bound(time); version != key.versions.begin() && (--version)->second) {
-      joiner_.propose(left_side, row, *version->second);
+    if (const auto next = key.versions.upper_bound(time); next != key.versions.begin() && std::prev(next)->second) {
+      joiner_.propose(left_side, row, *std::prev(next)->second);
     }
     joiner_.test().empty() ? joiner_.emit_single(left_side, row, false, out, {time})
                            : joiner_.emit_pair(0, out, {time});

@@ -60,7 +60,7 @@ class WindowHost : public Operator {
     }
     void add(Accumulator& total, const RowRef& row) const { host->add(total, row); }
     void merge(Accumulator& total, const Accumulator& later) const { host->merge(total, later); }
-    static const Accumulator& result(const Accumulator& total) { return total; }
+    static const Accumulator& result(const Accumulator& total) { return total; }  // NOLINT(*-return-const-ref-*)
     auto operator()(const auto& key, const Firing& firing, const Accumulator& total, Collector<Nothing>&) const {
       return host->emit(key, firing.window, total);
     }

@@ -15,7 +15,10 @@ class WindowJoin final : public WindowHost {
   using Sides = std::array<std::string, 2>;
 
   WindowJoin(const OperatorSetup& setup, const KeyedSetup& keyed, const Windows& windows, const JoinShape& shape)
-      : WindowHost(setup, keyed, windows), joiner_(shape, context_), hash_join_({}) {
+      : WindowHost(setup, keyed, windows),
+        joiner_(shape, context_),
+        hash_join_({}),
+        only_asks_for_any_(!gives_pairs(shape.kind) && !shape.condition) {
     using Self = Callback<WindowJoin, Sides>;
     run_on<SliceWindowOperator<RowRef, Nothing, GroupOfRow, Self, Self>>(windows.grid_or_ends(), Lateness(),
                                                                          GroupOfRow(), Self{this}, Self{this});
@@ -64,6 +67,9 @@ class WindowJoin final : public WindowHost {
         key ? rows_[side].push_back({*key, kept}) : joiner_.emit_single(side, kept, false, out(), stamp);
       }
     }
+    if (!only_asks_for_any_) return;
+    KeyMap<Text, bool> seen;
+    std::erase_if(rows_[right_side], [&](const Row& row) { return !seen.try_emplace(row.key).second; });
   }
 
   Progress emit_some_pairs(const Joiner::Stamp& stamp) {
@@ -83,6 +89,8 @@ class WindowJoin final : public WindowHost {
 
   Joiner joiner_;
   HashJoin<Text, KeyOfSide> hash_join_;
+  /// One right row of a key then stands for all.
+  bool only_asks_for_any_;
   /// Whether `rows_` shows a group that is partly joined.
   bool in_group_ = false;
   std::array<std::vector<Row>, 2> rows_;

@@ -65,7 +65,7 @@ std::vector<std::string> Assembler::explain() const {
 }
 
 Assembler::Stream Assembler::build(const RelationPtr& relation, const Expressions& wanted) {
-  const auto visit = [&](const auto& what) { return build(Request{relation, wanted}, what); };
+  const auto visit = [&, this](const auto& what) { return this->build(Request{relation, wanted}, what); };
   return at_place(relation->place, [&] { return std::visit(visit, relation->what); });
 }
 

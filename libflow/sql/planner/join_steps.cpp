@@ -30,6 +30,18 @@ std::optional<Expression> other_condition(const JoinStrategy& strategy, const st
   return conditions.size() == 1 ? conditions.front() : call("AND", conditions);
 }
 
+/// A view of each key's last row skips a version that comes out of order, so the join reads the rows below that.
+RelationPtr with_all_versions(const RelationPtr& table) {
+  if (table->as<Project>() != nullptr) {
+    return make_relation(table->place, table->what, {with_all_versions(table->input())}, table->fields);
+  }
+  const auto* top = table->as<TopN>();
+  if (top == nullptr || !top->order.front().order.descending) return table;
+  Expressions columns = columns_of(table->input()->fields);
+  columns.push_back(Expression::literal(Int{1}, Type::bigint()));
+  return projected(table->input(), std::move(columns), names_of(table->fields));
+}
+
 }  // namespace
 
 Assembler::Stream Assembler::build(const Request& request, const Join& join) {
@@ -61,8 +73,10 @@ Assembler::Stream Assembler::build(const Request& request, const Join& join) {
 
   const std::string text = describe(join, strategy);
   if (strategy.kind == Kind::lookup) return build_lookup(request, uses, shape, results, text);
-  std::vector<Feed> feeds = {feed(relation.inputs[left_side], uses[left_side]),
-                             feed(relation.inputs[right_side], uses[right_side])};
+  const RelationPtr& right = relation.inputs[right_side];
+  std::vector<Feed> feeds = {
+      feed(relation.inputs[left_side], uses[left_side]),
+      feed(strategy.kind == Kind::temporal ? with_all_versions(right) : right, uses[right_side])};
   for (Feed& input : feeds) {
     if (strategy.kind != Kind::windows) break;
     for (Connection& connection : input.stream.connections) connection.make_partitioner = to_window_join(input.inlet);

@@ -20,6 +20,17 @@ Expressions take_within(Expressions& conditions, std::size_t first, std::size_t 
   });
 }
 
+/// If so, the condition fails where all the columns from `first` on are NULL.
+bool compares_column_from(std::size_t first, const Expression& condition) {
+  const auto is_such_a_column = [&](const Expression& argument) {
+    const Expression& value = argument.is_call("CAST") ? argument.arguments().front() : argument;
+    return is_column(value) && value.index() >= first;
+  };
+  const std::array<Text, 6> comparisons = {"=", "<>", "<", "<=", ">", ">="};
+  return std::ranges::any_of(comparisons, [&](Text name) { return condition.is_call(name); }) &&
+         std::ranges::any_of(condition.arguments(), is_such_a_column);
+}
+
 /// What a comparison of the rank with a constant says.
 struct RankBound {
   std::uint64_t highest = 0;
@@ -62,7 +73,7 @@ RelationPtr first_rows(const RelationPtr& input, TopN top, std::uint64_t offset)
 
 class Rewriter {
  public:
-  explicit Rewriter(Analysis& analysis) : analysis_(analysis) {}
+  Rewriter(Analysis& analysis, bool only_final_rows) : analysis_(analysis), only_final_rows_(only_final_rows) {}
 
   /// The relation's rows that meet the conditions.
   RelationPtr rewrite(const RelationPtr& relation, Expressions conditions = {}) {
@@ -79,7 +90,7 @@ class Rewriter {
 
   /// In batch mode: counts each row until the end, and then repeats it.
   RelationPtr finalized(const RelationPtr& relation) {
-    if (!analysis_.batch() || !analysis_.traits(relation).updating) return relation;
+    if (!only_final_rows_ || !analysis_.traits(relation).updating) return relation;
     const RelationPtr counts =
         aggregated(relation->place, relation, {columns_of(relation->fields), {aggregate_call("COUNT", {})}});
     const Repeat repeat{column_of(counts->fields, relation->width())};
@@ -118,6 +129,8 @@ class Rewriter {
     const bool right_is_closed = join.as_of.has_value();
     Expressions left;
     Expressions right;
+    const auto needs_right = [&](const Expression& condition) { return compares_column_from(left_width, condition); };
+    if (join.kind == JoinKind::left && std::ranges::any_of(conditions, needs_right)) join.kind = JoinKind::inner;
     // A condition after the join can go to a side that is never filled with NULLs, and one in ON to a side whose rows
     // do not appear without a partner.
     if (join.kind == JoinKind::inner) append(join.conditions, take_within(conditions, 0, SIZE_MAX));
@@ -131,7 +144,8 @@ class Rewriter {
     }
     right = replace_columns(right, shifted_by(-static_cast<std::int64_t>(left_width)));
     std::vector<RelationPtr> inputs = {rewrite(relation.inputs[left_side], std::move(left)),
-                                       rewrite(relation.inputs[right_side], std::move(right))};
+                                       Rewriter(analysis_, only_final_rows_ && !right_is_closed)
+                                           .rewrite(relation.inputs[right_side], std::move(right))};
     return make_relation(relation.place, std::move(join), std::move(inputs), relation.fields);
   }
 
@@ -165,10 +179,14 @@ class Rewriter {
   }
 
   Analysis& analysis_;
+  /// In batch mode, except for the versions that a temporal join reads.
+  bool only_final_rows_;
 };
 
 }  // namespace
 
-RelationPtr rewrite(const RelationPtr& relation, Analysis& analysis) { return Rewriter(analysis).rewrite(relation); }
+RelationPtr rewrite(const RelationPtr& relation, Analysis& analysis) {
+  return Rewriter(analysis, analysis.batch()).rewrite(relation);
+}
 
 }  // namespace flow::sql

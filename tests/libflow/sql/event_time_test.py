@@ -74,6 +74,15 @@ class LateRows(ScriptTest):
         self.assertEqual([row["id"] for row in rows], [1, 3, 7, 8, 9])
         self.assertEqual(self.late_rows(), [late(2)])
 
+    def test_a_version_that_is_out_of_order_but_on_time_is_joined_through_a_view(self):
+        self.write("events.csv", events(2))
+        self.write("rates.csv", events(3, 1))
+        script = table("events", EVENTS) + table("rates", EVENTS + " - INTERVAL '1' HOUR") + """
+            CREATE VIEW v AS SELECT * FROM rates QUALIFY ROW_NUMBER() OVER (PARTITION BY name ORDER BY ts DESC) = 1;
+            SELECT v.id FROM events e LEFT JOIN v FOR SYSTEM_TIME AS OF e.ts ON e.name = v.name"""
+        for mode in ("streaming", "batch"):
+            self.assertEqual(self.rows(f"SET 'execution.runtime-mode' = '{mode}';" + script), [(1,)])
+
     def test_a_row_without_a_time_is_an_error_at_its_line(self):
         self.write("events.csv", [*events(1), (2, "a", None)])
         self.run_script(table("events", EVENTS) + COUNTS, code=1)

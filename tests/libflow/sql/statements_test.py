@@ -25,8 +25,9 @@ class Statements(ScriptTest):
         self.run_script(T + sinks + """EXECUTE STATEMENT SET BEGIN
             INSERT INTO x SELECT id, name FROM t WHERE id < 3;
             INSERT INTO y (id) SELECT id * 2 FROM t WHERE id = 3;
+            INSERT INTO x VALUES (9, 'pot');
             END;""")
-        self.assertCountEqual(self.lines_in("x/*"), ["1,tea", "2,cup"])
+        self.assertCountEqual(self.lines_in("x/*"), ["1,tea", "2,cup", "9,pot"])
         self.assertEqual(self.lines_in("y/*"), [",6"])
 
     def test_a_table_can_be_like_another_or_take_other_options(self):
@@ -66,6 +67,10 @@ class Statements(ScriptTest):
             "  Read t (id)",
             "  Calculate id where name = 'tea'",
             "    Read t (id, name)"])
+
+    def test_an_equality_with_a_subquery_is_the_key_of_an_inner_join(self):
+        plan = self.run_script(T + "EXPLAIN SELECT id FROM t WHERE id = (SELECT MAX(id) FROM t)")
+        self.assertIn("Inner join on id = MAX(id)", plan[0]["plan"])
 
 
 class Refusals(ScriptTest):
