@@ -123,8 +123,9 @@ void bind_options(Table& table) {
       check_table(table.definition);
     } catch (const OptionError& error) {
       const auto is_meant = [&](const syntax::Option& option) { return option.key.text == error.key; };
-      const auto option = std::find_if(declared.options.rbegin(), declared.options.rend(), is_meant);
-      fail_at(option == declared.options.rend() ? declared.name.place : option->key.place, error.what());
+      const auto latest_first = std::ranges::subrange(declared.options.rbegin(), declared.options.rend());
+      const auto option = std::ranges::find_if(latest_first, is_meant);
+      fail_at(option == latest_first.end() ? declared.name.place : option->key.place, error.what());
     }
   });
 }

@@ -99,6 +99,7 @@ class Rewriter {
 
   RelationPtr rewrite(const Relation& relation, const auto&, Expressions&) {
     std::vector<RelationPtr> inputs;
+    inputs.reserve(relation.inputs.size());
     for (const RelationPtr& input : relation.inputs) inputs.push_back(rewrite(input));
     return with_inputs(relation, std::move(inputs));
   }

@@ -15,11 +15,13 @@ using Change = sql::Changed<std::string>;
 struct LiveQuery : Sandbox {
   void start(const std::string& select, std::uint32_t parallelism = 1) {
     sql::Tables tables(job);
-    tables.add("l", job.read(left, by_time().in_order()), "time");
-    tables.add("r", job.read(right, by_time().in_order()), "time");
-    tables.execute(settings + R"(
-        CREATE VIEW pl AS SELECT *, PROCTIME() AS now FROM l;
-        CREATE VIEW pr AS SELECT *, PROCTIME() AS now FROM r;)");
+    const auto add = [&](const std::string& name, const TestSource<Event>& source) {
+      tables.add(name, job.read(source, by_time().in_order()), "time");
+      tables.execute("CREATE VIEW p" + name + " AS SELECT *, PROCTIME() AS now FROM " + name);
+    };
+    add("l", left);
+    if (select.find("JOIN") != std::string::npos) add("r", right);
+    tables.execute(settings);
     tables.changes<std::string>("SELECT CAST(x AS STRING) FROM (" + select + ") AS t (x)").write(out);
     options.parallelism = parallelism;
     run.emplace(job, TestOptions{.options = options, .now = now, .files = &disk});
