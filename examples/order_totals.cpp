@@ -28,6 +28,8 @@ struct Total {
 };
 BOOST_DESCRIBE_STRUCT(Total, (), (window_start, stock_code, amount, revision))
 
+namespace {
+
 flow::TimedStream<Order> read_orders(flow::Job& job, const std::string& input, bool live) {
   const auto time = flow::event_time(&Order::invoice_date).out_of_order(30s).idle_after(1min);
 #if __has_include(<flow/kafka.hpp>)
@@ -43,6 +45,8 @@ flow::TimedStream<Order> read_orders(flow::Job& job, const std::string& input, b
   const auto files = flow::files<Order>(input);
   return job.read(live ? files.watched() : files, time);
 }
+
+}  // namespace
 
 int main(int argc, char** argv) {
   std::string input;
