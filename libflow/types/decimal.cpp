@@ -52,8 +52,8 @@ std::optional<Decimal> narrowed(Wide coefficient, int scale) {
 }
 
 [[noreturn]] void too_long(Decimal left, char operation, Decimal right, int scale) {
-  throw Error(fmt::format("{} {} {} at scale {} needs more than the {} digits of a Decimal", left.to_string(), operation,
-                          right.to_string(), scale, Decimal::max_digits));
+  throw Error(fmt::format("{} {} {} at scale {} needs more than the {} digits of a Decimal", left.to_string(),
+                          operation, right.to_string(), scale, Decimal::max_digits));
 }
 
 void check_scale(int scale) {
@@ -166,14 +166,16 @@ Decimal Decimal::divided_by(Decimal divisor, int scale) const {
                              divisor.coefficient_ * powers_of_ten[std::max(-shift, 0)]),
             scale};
   }
-  const Wide quotient = rounded_quotient(shifted(coefficient_, scale + divisor.scale_), shifted(divisor.coefficient_, scale_));
+  const Wide quotient =
+      rounded_quotient(shifted(coefficient_, scale + divisor.scale_), shifted(divisor.coefficient_, scale_));
   if (is_too_long(quotient)) too_long(*this, '/', divisor, scale);
   return {static_cast<Int128>(quotient), scale};
 }
 
 Decimal Decimal::multiplied_by(Decimal factor, int scale) const {
   check_scale(scale);
-  const Wide product = rounded_quotient<Wide>(shifted(coefficient_, scale) * Wide(factor.coefficient_), shifted(1, scale_ + factor.scale_));
+  const Wide product = rounded_quotient<Wide>(shifted(coefficient_, scale) * Wide(factor.coefficient_),
+                                              shifted(1, scale_ + factor.scale_));
   if (is_too_long(product)) too_long(*this, '*', factor, scale);
   return {static_cast<Int128>(product), scale};
 }
