@@ -24,10 +24,10 @@ namespace flow {
 template <class... Messages>
 using Receives = caf::typed_actor<caf::reacts_to<Messages>...>;
 
-using ClientActor =
-    Receives<JobStatusChanged, JobProgress, JobWarning, WorkerOutput, CancellationSuccess, CancellationFailure,
-             // From its owner, the network and itself
-             CancelJob, Connected, Tick>;
+using ClientActor = Receives<JobStatusChanged, JobProgress, JobWarning, WorkerOutput, OutputMissed, CancellationSuccess,
+                             CancellationFailure,
+                             // From its owner, the network and itself
+                             CancelJob, Connected, Tick>;
 
 /// What a Client submits to: the JobManager, or on a networked cluster the Dispatcher.
 using JobTakerActor = Receives<SubmitJob, CancelJob, RequestJobProgress>;
@@ -101,7 +101,7 @@ using NetworkMessages = boost::mp11::mp_push_back<
     CancellationFailure, TriggerSavepoint, SavepointTaken, RescaleJob, RescaleBegun, Refusal, SubmitTask, WorkerStarted,
     UpdateTaskExecutionState, TaskUpdateResult, ReportCounters, AcknowledgeCheckpoint, SplitsDiscovered,
     RequestNextInputSplit, SplitEnded, ReportWatermark, OfferExecutable, RequestChunk, Chunk, ExecutableStored,
-    FollowJob, WorkerOutput, OutputShown, ListJobs, JobList, RequestJobLog, JobLog>;
+    OutputMissed, FollowJob, WorkerOutput, OutputShown, ListJobs, JobList, RequestJobLog, JobLog>;
 
 // `kind` is a place in `NetworkMessages`. These are compiled once, in actors/transport/codec.cpp.
 Bytes encode_message(std::size_t kind, void* message);

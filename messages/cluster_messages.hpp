@@ -72,6 +72,8 @@ struct RequestSlots {
   std::uint32_t count = 0;
   /// Set for a job that has run before. It then waits for as long as it takes, and makes do with as few as this.
   std::optional<std::uint32_t> least = {};
+  /// A request replaces the job's earlier ones, and a grant for one of those is void.
+  std::uint32_t serial = 0;
 };
 
 /// From the JobManager to a JobMaster that has fewer slots than it asked for, and could now have more.
@@ -80,6 +82,8 @@ struct SlotsAvailable {};
 /// From the JobManager to a JobMaster: the TaskManager of each slot that the job may use.
 struct SlotsGranted {
   std::vector<Address> slots;
+  /// Of the request.
+  std::uint32_t serial = 0;
 };
 
 /// From the JobManager to a JobMaster: once when the job has to wait, and again if it has waited in vain.

@@ -54,12 +54,16 @@ struct OutputShown {
   JobId job{};
 };
 
+/// To a Client that follows its job again: it was away for so long that the job has printed on without it.
+struct OutputMissed {};
+
 struct ListJobs {};
 
 struct JobOverview {
   std::string name;
   Timestamp submitted;
   JobStatusChanged latest;
+  std::uint32_t restarts = 0;
 };
 
 /// Oldest first, with those that have ended.

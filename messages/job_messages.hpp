@@ -73,7 +73,10 @@ struct CancelJob {
   bool with_savepoint = false;
   /// Before that, its sources end where they are, so every window and timer fires. The job then counts as finished.
   bool drain = false;
+  /// A job that is restarting takes its savepoint once it runs again. Otherwise it is canceled without one.
+  bool awaits_restart = false;
 };
+BOOST_DESCRIBE_STRUCT(CancelJob, (), (job, with_savepoint, drain, awaits_restart))
 
 /// The job is being canceled; `JobStatusChanged` says when that is done.
 struct CancellationSuccess {

@@ -11,6 +11,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(flow_cli ${cli_sources})
 target_link_libraries(flow_cli PRIVATE flow::flow CLI11::CLI11 fmt::fmt)
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS FLOW_VERSION="${PROJECT_VERSION}")
 set_target_properties(flow_cli PROPERTIES OUTPUT_NAME flow)
 
 find_package(PkgConfig REQUIRED)

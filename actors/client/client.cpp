@@ -29,6 +29,7 @@ class Client {
         [this](const JobProgress& progress) { listener_.on_progress(progress.counters); },
         [this](const JobWarning& warning) { listener_.on_warning(warning.text); },
         [this](const WorkerOutput& output) { show(output); },
+        [this](OutputMissed) { missed_output_ = true; },
         ignore<CancellationSuccess>,
         [this](const CancellationFailure& failure) { listener_.on_warning("cannot cancel: " + failure.reason); },
         [this](const CancelJob& request) { cancel(request.with_savepoint); },
@@ -52,6 +53,10 @@ class Client {
 
   void note(JobStatusChanged change) {
     if (is_terminal(change.status)) self_->quit();
+    if (change.status == JobStatus::finished && missed_output_) {
+      output_failure_ = Failure{
+          "the job has finished, but printed rows while this client was cut off\n  `flow logs` has the newest."};
+    }
     if (is_terminal(change.status) && output_failure_) {
       change.status = JobStatus::failed;
       change.failure = output_failure_;
@@ -79,9 +84,7 @@ class Client {
   void lose_contact() {
     if (job_.launch.words.empty()) return give_up("the JobManager was lost");
     taker_ = nullptr;
-    listener_.on_warning(
-        "the connection to the JobManager was lost\n  The job goes on when that is back. `flow logs` has all that it "
-        "prints.");
+    listener_.on_warning("the connection to the JobManager was lost\n  The job goes on when that is back.");
     rejoin();
   }
 
@@ -118,6 +121,7 @@ class Client {
   JobListener listener_;
   std::optional<CancelJob> cancellation_;
   std::optional<Failure> output_failure_;
+  bool missed_output_ = false;
 };
 
 }  // namespace

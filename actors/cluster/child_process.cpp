@@ -1,5 +1,6 @@
 #include "actors/cluster/child_process.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -11,13 +12,6 @@
 
 namespace flow {
 namespace {
-
-std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size());
-  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
-  return pointers;
-}
 
 // Between fork and exec, another thread's locks may be held for good, so nothing here may allocate.
 
@@ -43,18 +37,25 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
 
   if (!image.working_folder.empty() && ::chdir(image.working_folder.c_str()) != 0)
     give_up("this machine does not share the folder that the job was started in, ", image.working_folder);
-  ::execve(image.file.c_str(), words, variables);
+  // A sibling that was forked while the file was being written has it open until it gets this far.
+  for (int tries = 0; ::execve(image.file.c_str(), words, variables) != 0 && errno == ETXTBSY && tries < 500; ++tries)
+    ::usleep(10'000);
   give_up("cannot run ", image.file);
 }
 
 }  // namespace
 
+std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(),
+                         [](const std::string& text) { return const_cast<char*>(text.c_str()); });
+  return pointers;
+}
+
 pid_t start_process(const ProcessImage& image) {
   std::vector<char*> words = pointers_to(image.words);
-  words.push_back(nullptr);
   std::vector<char*> variables = pointers_to(image.variables);
-  for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
-  variables.push_back(nullptr);
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.insert(variables.end() - 1, *variable);
   const Descriptor input(check_call<Outage>(::memfd_create("input", MFD_CLOEXEC), "cannot start a process"));
   if (::pwrite(input.get(), image.input.data(), image.input.size(), 0) != std::ssize(image.input))
     throw Outage("there is no memory for a process's input");

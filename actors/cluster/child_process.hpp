@@ -22,6 +22,9 @@ struct ProcessImage {
   bool dependent = true;
 };
 
+/// As exec(3) wants them, with a null at the end.
+std::vector<char*> pointers_to(const std::vector<std::string>& texts);
+
 /// Starts a process in a session of its own. If the file cannot be run, that process says why, and exits with 126.
 pid_t start_process(const ProcessImage& image);
 

@@ -51,13 +51,9 @@ class ProcessLauncher final : public Launcher, public std::enable_shared_from_th
     WorkerBrief brief = brief_;
     brief.job = attempt.job;
     brief.attempt = attempt.number;
-    {
-      // A file cannot be run while any process has it open for writing, as one forked during its download would.
-      const std::scoped_lock lock(mutex_);
-      if (!cache_.has(launch.executable)) fetch(launch.executable, dispatcher, leash);
-      log(attempt,
-          fmt::format("is started as process {}", process.start(cache_.path_of(launch.executable), launch, brief)));
-    }
+    if (!cache_.has(launch.executable)) fetch(launch.executable, dispatcher, leash);
+    const pid_t id = process.start(cache_.path_of(launch.executable), launch, brief);
+    log(attempt, fmt::format("is started as process {}", id));
     return process.mind();
   } catch (const std::exception& error) {
     const bool may_pass = dynamic_cast<const Outage*>(&error) != nullptr;
@@ -79,7 +75,6 @@ class ProcessLauncher final : public Launcher, public std::enable_shared_from_th
   ClusterNode& node_;
   WorkerBrief brief_;
   ExecutableCache cache_;
-  std::mutex mutex_;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ std::vector<TaskManagerOverview> RemoteControl::task_managers() {
   return ask<TaskManagerList>(*node_, job_manager_address, ListTaskManagers{}).task_managers;
 }
 
-JobId RemoteControl::find(const std::string& job) {
+JobStatusChanged RemoteControl::find(const std::string& job) {
   std::vector<JobOverview> matches = jobs();
   std::erase_if(matches, [&](const JobOverview& known) {
     return job.empty() || (known.name != job && !to_string(known.latest.job).starts_with(job));
@@ -28,11 +28,11 @@ JobId RemoteControl::find(const std::string& job) {
   if (matches.empty())
     throw Error("the cluster has no job \"" + job + "\"\n  `flow list --all` shows those that it has.");
   const auto has_ended = [](const JobOverview& known) { return is_terminal(known.latest.status); };
-  if (std::ranges::all_of(matches, has_ended)) return matches.back().latest.job;
+  if (std::ranges::all_of(matches, has_ended)) return matches.back().latest;
   std::erase_if(matches, has_ended);
   if (matches.size() > 1)
     throw Error("\"" + job + "\" could mean several jobs\n  Give its id, which `flow list` shows.");
-  return matches.front().latest.job;
+  return matches.front().latest;
 }
 
 std::string RemoteControl::log_of(JobId job) {

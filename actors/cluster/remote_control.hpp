@@ -21,7 +21,7 @@ class RemoteControl {
   std::vector<JobOverview> jobs();
   std::vector<TaskManagerOverview> task_managers();
   /// By its id, the start of that, or its name. Of several with one name, those that have not ended come first.
-  JobId find(const std::string& job);
+  JobStatusChanged find(const std::string& job);
   std::string log_of(JobId job);
 
   /// Returns how the job has ended.

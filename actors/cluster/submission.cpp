@@ -29,11 +29,18 @@ namespace fs = std::filesystem;
 
 constexpr const char* own_executable = "/proc/self/exe";
 
+bool is_tied_to_this_process(const Node& node) {
+  if (node.sink) return node.sink->tied_to_process || node.sink->life == OutputLife::in_process;
+  if (!node.source) return false;
+  const SourceTraits traits = node.source->traits();
+  const std::string path = traits.path.value_or("");
+  return traits.tied_to_process || path == "/dev/stdin" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/");
+}
+
 void check_that_it_can_leave_this_process(const Program& program) {
   for (const Node& node : program.nodes) {
-    const bool is_tied = node.sink ? node.sink->tied_to_process || node.sink->life == OutputLife::in_process
-                                   : node.source && node.source->traits().tied_to_process;
-    if (!is_tied) continue;
+    if (!is_tied_to_this_process(node)) continue;
     throw Error(fmt::format(
         "\"{}\" is tied to this process, and on a cluster the job runs in others\n  Use files, or run it without -m.",
         *node.name));
@@ -89,49 +96,60 @@ void show(const WorkerOutput& output, const Environment& environment) {
   }
 }
 
+/// Returns when the job has ended, or been left running.
+void follow(ClusterNode& node, const SubmitJob& job, const std::shared_ptr<RunLog>& log, const Monitor& monitor,
+            const Submission& submission) {
+  const auto over = std::make_shared<std::promise<void>>();
+  JobListener listener;
+  listener.on_warning = std::bind_front(&RunLog::add_warning, log);
+  listener.on_output = [](const WorkerOutput& output) { show(output, real_environment()); };
+  if (monitor.on_progress) listener.on_progress = std::bind_front(&RunLog::add_progress, log);
+  listener.on_status = [&submission, log, over, parallelism = job.graph.parallelism,
+                        heard = false](const JobStatusChanged& change) mutable {
+    if (heard && submission.detached) return;
+    if (!std::exchange(heard, true) && !change.failure) submission.on_submitted(change.job, parallelism);
+    log->add(change);
+    if (is_terminal(change.status) || submission.detached) over->set_value();
+  };
+  std::future<void> end = over->get_future();
+  const ClientActor client = spawn_client(node.system(), node.host(), dispatcher_address, job, listener);
+  const std::stop_callback on_stop(monitor.stop,
+                                   [&] { caf::anon_send(client, CancelJob{{}, monitor.stop_with_savepoint}); });
+  end.wait();
+  caf::anon_send_exit(client, caf::exit_reason::user_shutdown);
+  caf::scoped_actor(node.system())->wait_for(client);
+}
+
 }  // namespace
 
 Summary run_on_cluster(const Job& job, Options options, const Monitor& monitor, const Submission& submission) {
   options.parallelism = std::max(options.parallelism, 1U);
-  const Environment environment = real_environment();
-  std::optional<StateFolder> state(std::in_place, job, options, environment, executable_fingerprint);
-  const auto program = compile(job, options, state->run_name());
-  check_that_it_can_leave_this_process(*program);
-  RunLog log(program, environment, monitor);
-  SubmitJob submitted{static_cast<JobId>(environment.random.next()), program->graph, state->plan()};
-  std::promise<void> over;
-  {
-    ClusterNode node(read_key(key_file()), 1);
-    node.dial_job_manager(submission.job_manager);
-    submitted.launch.executable = upload(node);
-    submitted.launch.words = submission.words;
-    submitted.launch.input = submission.input;
-    submitted.launch.working_folder = fs::current_path();
-    submitted.launch.detached = submission.detached;
-    share_folders(submitted, *program, state_path(job, options), environment.files);
-    if (monitor.on_resume && !state->resume_notice().empty()) monitor.on_resume(state->resume_notice());
-    // The Dispatcher takes the lock next.
-    state.reset();
+  check_that_it_can_leave_this_process(*compile(job, options, "check"));
+  ClusterNode node(read_key(key_file()), 1);
+  node.dial_job_manager(submission.job_manager);
+  const Environment& environment = node.host().environment;
+  SubmitJob submitted{static_cast<JobId>(environment.random.next()), {}};
+  submitted.launch.executable = upload(node);
+  submitted.launch.words = submission.words;
+  submitted.launch.input = submission.input;
+  submitted.launch.working_folder = fs::current_path();
+  submitted.launch.detached = submission.detached;
 
-    JobListener listener;
-    listener.on_warning = std::bind_front(&RunLog::add_warning, &log);
-    listener.on_output = [&](const WorkerOutput& output) { show(output, environment); };
-    if (monitor.on_progress) listener.on_progress = std::bind_front(&RunLog::add_progress, &log);
-    listener.on_status = [&, heard = false](const JobStatusChanged& change) mutable {
-      if (heard && submission.detached) return;
-      if (!std::exchange(heard, true) && !change.failure) submission.on_submitted(change.job, options.parallelism);
-      log.add(change);
-      if (is_terminal(change.status) || submission.detached) over.set_value();
-    };
-    const ClientActor client =
-        node.adopt(spawn_client(node.system(), node.host(), dispatcher_address, submitted, listener));
-    const std::stop_callback on_stop(monitor.stop,
-                                     [&] { caf::anon_send(client, CancelJob{{}, monitor.stop_with_savepoint}); });
-    over.get_future().wait();
+  std::shared_ptr<RunLog> log;
+  {
+    // Held only briefly: the Dispatcher takes it next.
+    const StateFolder state(job, options, environment, executable_fingerprint);
+    const auto program = compile(job, options, state.run_name());
+    submitted.graph = program->graph;
+    submitted.recovery = state.plan();
+    share_folders(submitted, *program, state_path(job, options), environment.files);
+    if (monitor.on_resume && !state.resume_notice().empty()) monitor.on_resume(state.resume_notice());
+    log = std::make_shared<RunLog>(program, environment, monitor);
   }
+  follow(node, submitted, log, monitor, submission);
   // A job that the JobManager has refused has nobody else to tidy up after it.
-  if (is_terminal(log.summary().status)) remove_tokens(submitted);
-  return log.outcome();
+  if (is_terminal(log->summary().status)) remove_tokens(submitted);
+  return log->outcome();
 }
 
 }  // namespace flow

@@ -22,8 +22,9 @@ Descriptor listen_within(const WorkerPlace& place) {
   for (std::uint16_t port = place.first_port;; ++port) {
     try {
       return listen_at({place.bound_host, port});
-    } catch (const Error&) {
-      if (port >= place.last_port) throw;
+    } catch (const Error& error) {
+      if (port >= place.last_port)
+        throw Error(std::string(error.what()) + "\n  Each running job needs one of its TaskManager's --worker-ports.");
     }
   }
 }

@@ -16,6 +16,7 @@ namespace flow {
 namespace {
 
 constexpr std::size_t kept_error_bytes = 1000;
+constexpr std::chrono::seconds longest_start{60};
 constexpr auto longest_suspension = max_missed_heartbeats * heartbeat_interval;
 
 Deadline now() { return std::chrono::steady_clock::now(); }
@@ -67,7 +68,7 @@ pid_t WorkerProcess::start(const std::string& file, const Launch& launch, const 
   const Descriptor output = output_.take_writing_end();
   const Descriptor errors = errors_.take_writing_end();
   send_brief(link_, brief);
-  last_seen_running_ = now();
+  started_ = last_seen_running_ = now();
   process_ = start_process({.file = file,
                             .words = launch.words,
                             .working_folder = launch.working_folder,
@@ -117,6 +118,8 @@ void WorkerProcess::kill_if_called_for() {
   if (!why_killed_.empty()) return;
   if (leash_.is_overdue()) why_killed_ = "did not stop when it was told to";
   if (now() - last_seen_running_ > longest_suspension) why_killed_ = "was suspended for too long";
+  if (!connected_ && now() - started_ > longest_start)
+    why_killed_ = "did not come to the end of building its job in time";
   if (!why_killed_.empty()) ::kill(process_, SIGKILL);
 }
 
@@ -135,13 +138,16 @@ void WorkerProcess::show(std::string text, bool is_error) {
 }
 
 WorkerEnded WorkerProcess::explain(int status) const {
-  if (!why_killed_.empty()) return {attempt_, why_killed_ + ", and was killed", Fault::outage};
+  if (!why_killed_.empty())
+    return {attempt_, why_killed_ + ", and was killed",
+            connected_ || leash_.is_overdue() ? Fault::outage : Fault::doubtful};
   WorkerEnded end{attempt_, {}, connected_ ? Fault::doubtful : Fault::certain};
   if (WIFSIGNALED(status)) {
     const int signal = WTERMSIG(status);
     const char* name = ::sigabbrev_np(signal);
     end.how =
         fmt::format("was ended by signal {} (SIG{}, {})", signal, name != nullptr ? name : "RT", ::strsignal(signal));
+    if (signal == SIGKILL) end.how += ", as when its machine runs out of memory";
     // These come from outside, so they say nothing of the job's code.
     if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP) end.fault = Fault::outage;
   } else {

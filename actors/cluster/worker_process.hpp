@@ -68,6 +68,7 @@ class WorkerProcess {
   Descriptor link_;
   pid_t process_ = 0;
   bool connected_ = false;
+  Deadline started_;
   Deadline last_seen_running_;
   /// Completes "the worker ...", once it has been killed.
   std::string why_killed_;

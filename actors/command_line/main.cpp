@@ -71,8 +71,7 @@ int run_to_exit(const Invocation& invocation, const CommandLine& command_line, c
     console.say("To go on from here, run it with -s " + summary.savepoint + "\n");
   if (summary.status != JobStatus::finished) {
     if (interruption.token().stop_requested()) return interruption.exit_code();
-    // `flow stop` loses nothing, and `flow cancel` leaves the work undone.
-    return summary.status == JobStatus::stopped ? 0 : 1;
+    return summary.status == JobStatus::stopped ? 128 + SIGTERM : 1;
   }
   if (command_line.on_finished) command_line.on_finished(summary);
   return 0;

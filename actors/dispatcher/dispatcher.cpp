@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "actors/dispatcher/audience.hpp"
 #include "actors/dispatcher/job_store.hpp"
 #include "actors/dispatcher/state_claim.hpp"
 #include "actors/dispatcher/uploads.hpp"
@@ -15,8 +16,6 @@ namespace flow {
 namespace {
 
 constexpr std::size_t most_ended_jobs = 50;
-/// A recovered job gives its client this long to return, so that the client misses nothing that is printed.
-constexpr int ticks_for_clients = 2;
 
 struct Holdings {
   JobStore store;
@@ -46,7 +45,7 @@ class Dispatcher {
     self_->delayed_send(self_, heartbeat_interval, Tick{});
     return {
         [this](WorkerOutput& output) { show(std::move(output)); },
-        [this](const OutputShown& news) { release_one_printer(news.job); },
+        [this](const OutputShown& news) { note(news); },
         [this](const OfferExecutable& offer) { answer(uploads_.begin(watched_sender().address(), offer)); },
         [this](const Chunk& chunk) { answer(uploads_.add(sender_as<caf::actor_addr>(self_), chunk)); },
         [this](const RequestChunk& request) { answer(uploads_.serve(request)); },
@@ -66,14 +65,10 @@ class Dispatcher {
 
  private:
   struct Job : StoredJob {
-    /// The JobManager has it, or has had.
-    bool dispatched = false;
+    Audience audience;
     /// Its state folder is this run's to change.
     bool claimed = false;
     std::unique_ptr<FileLock> lock = {};
-    ClientActor client = {};
-    /// They wait for the client to show their output. Oldest first.
-    std::list<caf::actor> printers = {};
 
     JobId id() const { return submission.job; }
     bool has_ended() const { return is_terminal(latest.status); }
@@ -81,24 +76,27 @@ class Dispatcher {
 
   void submit(SubmitJob submission) {
     const JobStatusChanged created{.job = submission.job, .wanted_parallelism = submission.graph.parallelism};
-    Job& job = jobs_.emplace_back(StoredJob{std::move(submission), host_.environment.clock.now(), created});
-    job.client = watched_sender();
+    const bool detached = submission.launch.detached;
+    Job& job = jobs_.emplace_back(StoredJob{std::move(submission), host_.environment.clock.now(), created},
+                                  Audience(self_, !detached));
+    job.audience.admit(watched_sender());
     dispatch(job);
   }
 
   void recover(StoredJob stored) {
-    Job& job = jobs_.emplace_back(std::move(stored));
+    const bool detached = stored.submission.launch.detached;
+    Job& job = jobs_.emplace_back(std::move(stored), Audience(self_, !detached));
     if (job.has_ended()) return;
     log(job, "recovered by a new JobManager");
     job.latest.status = JobStatus::restarting;
     // A first attempt is not stored, and may have outlived the JobManager.
     job.submission.recovery.after_attempt = 1;
     job.submission.graph = at_parallelism(job.submission.graph, job.latest.wanted_parallelism);
-    if (job.submission.launch.detached) dispatch(job);
+    ++job.restarts;
+    dispatch(job);
   }
 
   void dispatch(Job& job) {
-    if (job.has_ended() || std::exchange(job.dispatched, true)) return;
     try {
       job.lock = claim_state(job.submission);
       job.claimed = true;
@@ -107,7 +105,7 @@ class Dispatcher {
       return self_->send(self_, JobStatusChanged{job.id(), JobStatus::failed, {}, Failure{error.what()}});
     }
     self_->send(job_manager_, job.submission);
-    if (job.draining) self_->send(job_manager_, CancelJob{job.id(), true, true});
+    if (job.ending) self_->send(job_manager_, *job.ending);
   }
 
   void follow(JobId id) {
@@ -116,19 +114,17 @@ class Dispatcher {
       const Failure unknown{"the JobManager has come back without the job\n  Was it given the same --state-dir?"};
       return answer(JobStatusChanged{id, JobStatus::failed, {}, unknown});
     }
+    if (job->has_missed_output) answer(OutputMissed{});
     answer(job->latest);
-    if (job->has_ended()) return;
-    let_go_of_client(*job);
-    job->client = watched_sender();
-    dispatch(*job);
+    if (!job->has_ended()) job->audience.admit(watched_sender());
   }
 
   void cancel(const CancelJob& request) {
     if (Job* job = find(request.job); job != nullptr && !job->has_ended()) {
       log(*job, request.with_savepoint ? "asked to stop" : "asked to cancel");
-      dispatch(*job);
-      job->draining |= request.drain;
-      if (request.drain && !save(*job))
+      // A drain cannot be taken back by a stop: windows may have fired.
+      if (!job->ending || !job->ending->drain || !request.with_savepoint) job->ending = request;
+      if (!save(*job) && request.drain)
         return answer(CancellationFailure{request.job, "the JobManager's disk has failed"});
     }
     self_->delegate(job_manager_, request);
@@ -139,14 +135,15 @@ class Dispatcher {
     if (job == nullptr) return;
     const JobStatusChanged before = std::exchange(job->latest, change);
     if (change.status != before.status || change.status == JobStatus::created) log(*job, describe(change));
+    if (change.status == JobStatus::restarting && before.status == JobStatus::running) ++job->restarts;
     if (change.wanted_parallelism == 0) job->latest.wanted_parallelism = before.wanted_parallelism;
     const bool changed_for_good = job->has_ended() || job->latest.wanted_parallelism != before.wanted_parallelism;
     // Its checkpoints stay until its end is stored, or a crash would start it from nothing.
     if (changed_for_good && save(*job) && job->has_ended()) tidy(*job);
     if (job->has_ended()) job->lock.reset();
-    self_->send(job->client, change);
+    job->audience.tell(change);
     if (!job->has_ended()) return;
-    let_go_of_client(*job);
+    job->audience.dismiss();
     jobs_.splice(jobs_.end(), jobs_, std::ranges::find(jobs_, change.job, &Job::id));
     prune();
   }
@@ -155,55 +152,53 @@ class Dispatcher {
     const Job* job = find(warning.attempt.job);
     if (job == nullptr) return;
     log(*job, "warning: " + warning.text);
-    self_->send(job->client, warning);
+    job->audience.tell(warning);
   }
 
   void show(WorkerOutput output) {
     Job* job = find(output.attempt.job);
     const bool is_current = job != nullptr && output.attempt.number >= job->latest.attempt;
-    if (is_current) holdings_->store.log_of(job->id()).append(output.text);
-    if (!is_current || !job->client) return answer(OutputShown{});
-    job->printers.push_back(sender_as<caf::actor>(self_));
-    self_->send(job->client, std::move(output));
+    if (!is_current) return answer(OutputShown{});
+    holdings_->store.log_of(job->id()).append(output.text);
+    job->audience.show(sender_as<caf::actor>(self_), std::move(output));
+    note_missed_output(*job);
   }
 
-  void release_one_printer(JobId id) {
-    Job* job = find(id);
-    if (job == nullptr || job->printers.empty()) return;
-    send_untyped(self_, job->printers.front(), OutputShown{});
-    job->printers.pop_front();
+  void note(const OutputShown& news) {
+    if (Job* job = find(news.job)) job->audience.note_shown();
+  }
+
+  void note_missed_output(Job& job) const {
+    if (job.audience.has_missed_rows() && !std::exchange(job.has_missed_output, true)) save(job);
   }
 
   void lose_client(const caf::actor_addr& client) {
     uploads_.abandon(client);
-    for (Job& job : jobs_) {
-      if (job.client == client) let_go_of_client(job);
-    }
-  }
-
-  void let_go_of_client(Job& job) {
-    job.client = nullptr;
-    while (!job.printers.empty()) release_one_printer(job.id());
+    for (Job& job : jobs_) job.audience.lose(client);
   }
 
   JobList list_jobs() const {
     JobList list;
-    for (const Job& job : jobs_) list.jobs.push_back({job.submission.graph.name, job.submitted, job.latest});
+    for (const Job& job : jobs_)
+      list.jobs.push_back({job.submission.graph.name, job.submitted, job.latest, job.restarts});
     std::ranges::stable_sort(list.jobs, {}, &JobOverview::submitted);
     return list;
   }
 
   void tick() {
-    if (++ticks_ < ticks_for_clients) return self_->delayed_send(self_, heartbeat_interval, Tick{});
-    for (Job& job : jobs_) dispatch(job);
+    self_->delayed_send(self_, heartbeat_interval, Tick{});
+    for (Job& job : jobs_) {
+      job.audience.tick();
+      note_missed_output(job);
+    }
   }
 
   bool save(const Job& job) const {
-    return attempt_to(job, [&] { holdings_->store.save(job); });
+    return try_disk(job, [&] { holdings_->store.save(job); });
   }
 
   void tidy(const Job& job) const {
-    if (job.claimed) attempt_to(job, [&] { tidy_state(job.submission, job.latest.status); });
+    if (job.claimed) try_disk(job, [&] { tidy_state(job.submission, job.latest.status); });
   }
 
   void prune() {
@@ -213,12 +208,12 @@ class Dispatcher {
       if (!job.has_ended()) in_use.insert(job.submission.launch.executable.hash);
       if (!job.has_ended() || ended <= most_ended_jobs) return false;
       --ended;
-      return attempt_to(job, [&] { holdings_->store.remove(job.id()); });
+      return try_disk(job, [&] { holdings_->store.remove(job.id()); });
     });
     holdings_->executables.prune(in_use);
   }
 
-  bool attempt_to(const Job& job, const std::function<void()>& use_disk) const {
+  bool try_disk(const Job& job, const std::function<void()>& use_disk) const {
     try {
       use_disk();
       return true;
@@ -256,7 +251,6 @@ class Dispatcher {
   Uploads uploads_;
   /// Those that have ended are in the order of their ends.
   std::list<Job> jobs_;
-  int ticks_ = 0;
 };
 
 }  // namespace

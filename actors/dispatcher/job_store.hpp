@@ -16,10 +16,13 @@ struct StoredJob {
   Timestamp submitted;
   /// Stored only when it is terminal, or the wanted parallelism has changed.
   JobStatusChanged latest;
-  /// Its sources have been told to end, so it must never read on.
-  bool draining = false;
+  /// It has been told to end, so a crash must not let it run on.
+  std::optional<CancelJob> ending = {};
+  std::uint32_t restarts = 0;
+  /// It has printed rows that its client has not shown.
+  bool has_missed_output = false;
 };
-BOOST_DESCRIBE_STRUCT(StoredJob, (), (submission, submitted, latest, draining))
+BOOST_DESCRIBE_STRUCT(StoredJob, (), (submission, submitted, latest, ending, restarts, has_missed_output))
 
 /// A folder with a file and a log for each job. All calls block, and may throw.
 class JobStore {

@@ -1,6 +1,7 @@
 #include "actors/dispatcher/state_claim.hpp"
 
 #include <filesystem>
+#include <thread>
 
 #include "libflow/checkpoint/checkpoint_store.hpp"
 #include "libflow/checkpoint/job_token.hpp"
@@ -32,8 +33,11 @@ std::unique_ptr<FileLock> claim_state(const SubmitJob& job) {
   const Launch& launch = job.launch;
   require_shared_state(job.job, launch, "the JobManager");
   if (!launch.resumable) return nullptr;
-  auto lock = local_file_system().try_lock(launch.state_folder);
-  return lock ? std::move(lock) : throw Error("another run of the same job has " + launch.state_folder);
+  // A second client may have it for a moment, on its way to being refused.
+  for (int tries = 0; tries < 50; ++tries, std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    if (auto lock = local_file_system().try_lock(launch.state_folder)) return lock;
+  }
+  throw Error("the same job is already running, and has " + launch.state_folder);
 }
 
 void tidy_state(const SubmitJob& job, JobStatus outcome) {

@@ -9,6 +9,8 @@ namespace flow {
 enum class Occasion : std::uint8_t {
   periodic,
   savepoint,
+  /// A failure in mid-drain then goes back no further than to where the user asked for it.
+  before_drain,
   /// The attempt ends with it, and the next starts at another parallelism.
   rescale,
   stop,
@@ -30,11 +32,14 @@ struct CheckpointAgenda {
   bool rescale = false;
   bool stop = false;
   bool drain = false;
+  /// Sources are told to end, in this attempt and any later one.
+  bool draining = false;
 
   std::optional<Occasion> next(bool all_drained) const {
-    if (all_drained) return drain ? Occasion::drained : Occasion::end;
+    if (all_drained) return drain || draining ? Occasion::drained : Occasion::end;
     // A checkpoint in mid-drain would hold windows that have fired early, and a restart could read on from there.
-    if (drain) return std::nullopt;
+    if (draining) return std::nullopt;
+    if (drain) return Occasion::before_drain;
     if (stop) return Occasion::stop;
     if (rescale) return Occasion::rescale;
     if (savepoint) return Occasion::savepoint;

@@ -127,9 +127,11 @@ class JobManager {
 
   void queue(const RequestSlots& request) {
     if (!jobs_.contains(request.job)) return;
+    std::erase_if(slot_requests_, [&](const SlotRequest& earlier) { return earlier.job == request.job; });
+    // A job that restarts does not lose its slots to those that are waiting.
+    slot_requests_.insert(slots_.held_by(request.job) > 0 ? slot_requests_.begin() : slot_requests_.end(), {request});
     slots_.release(request.job);
     jobs_.at(request.job).is_short = false;
-    slot_requests_.push_back({request});
     grant_slots();
   }
 
@@ -140,7 +142,7 @@ class JobManager {
       if (!slots) return false;
       Job& job = jobs_.at(request.job);
       job.is_short = slots->size() < request.count;
-      self_->send(job.master, SlotsGranted{std::move(*slots)});
+      self_->send(job.master, SlotsGranted{std::move(*slots), request.serial});
       return true;
     });
   }

@@ -36,7 +36,7 @@ class JobMaster {
     prepare_attempt();
     self_->delayed_send(self_, stall_time, Tick{});
     return {
-        [this](SlotsGranted& grant) { deploy(std::move(grant.slots)); },
+        [this](SlotsGranted& grant) { deploy(std::move(grant)); },
         [this](const SlotsLacking& lack) { complain(lack); },
         [this](SlotsAvailable) { want(&CheckpointAgenda::rescale); },
         [this](const TaskManagerLost& loss) { lose(loss.address); },
@@ -76,10 +76,15 @@ class JobMaster {
     attempt_.number = prepared.number;
     if (const auto refusal = checkpoints_.start_from(std::move(prepared.checkpoint), prepared.highest_id))
       return fail({*refusal});
+    request_slots();
+  }
+
+  void request_slots() {
     RequestSlots request{attempt_.job, slots_needed(at_parallelism(graph_, wanted_parallelism_))};
-    if (status_ == JobStatus::restarting || plan_.after_attempt > 0)
-      request.least = slots_needed(at_parallelism(graph_, 1));
+    request.serial = ++slot_requests_;
+    if (has_run()) request.least = slots_needed(at_parallelism(graph_, 1));
     agenda_.rescale = false;
+    awaits_slots_ = true;
     self_->send(job_manager_, request);
   }
 
@@ -89,11 +94,13 @@ class JobMaster {
     warn(text + "It waits for more.");
   }
 
-  void deploy(std::vector<Address> slots) {
-    if (is_ending() || deployment_) return;
+  void deploy(SlotsGranted grant) {
+    if (is_ending() || grant.serial != slot_requests_) return;
+    awaits_slots_ = false;
+    std::vector<Address>& slots = grant.slots;
     graph_ = at_parallelism(graph_, wanted_parallelism_);
     if (slots.size() < slots_needed(graph_)) graph_ = at_parallelism(graph_, static_cast<std::uint32_t>(slots.size()));
-    if (graph_.parallelism < wanted_parallelism_ && !agenda_.rescale) {
+    if (graph_.parallelism < wanted_parallelism_) {
       warn(fmt::format("the job goes on at parallelism {}, until there are slots for {}", graph_.parallelism,
                        wanted_parallelism_));
     }
@@ -115,7 +122,8 @@ class JobMaster {
     if (update.state == ExecutionState::failed || update.state == ExecutionState::canceled) {
       fail_for(update);
     } else if (update.state == ExecutionState::ready && deployment_->started()) {
-      if (agenda_.drain) deployment_->drain();
+      has_started_tasks_ = true;
+      if (agenda_.draining) deployment_->drain();
       schedule_checkpoint();
     }
     checkpoint_if_called_for();
@@ -133,9 +141,9 @@ class JobMaster {
     if (is_closing()) return answer_sender(self_, CancellationFailure{attempt_.job, already_ending});
     answer_sender(self_, CancellationSuccess{attempt_.job});
     if (request.drain && !is_ending()) {
-      if (status_ == JobStatus::running && deployment_->started()) deployment_->drain();
-      want(&CheckpointAgenda::drain);
-    } else if (request.with_savepoint && status_ == JobStatus::running) {
+      want(status_ == JobStatus::running ? &CheckpointAgenda::drain : &CheckpointAgenda::draining);
+    } else if (request.with_savepoint &&
+               (status_ == JobStatus::running || (request.awaits_restart && has_run() && !is_ending()))) {
       want(&CheckpointAgenda::stop);
     } else if (!is_ending()) {
       stop_tasks(JobStatus::canceling);
@@ -153,7 +161,8 @@ class JobMaster {
     answer_sender(self_, RescaleBegun{});
     wanted_parallelism_ = std::max(parallelism, 1U);
     set_status(status_);
-    if (!deployment_ || graph_.parallelism != wanted_parallelism_) want(&CheckpointAgenda::rescale);
+    if (awaits_slots_) return request_slots();
+    if (graph_.parallelism != wanted_parallelism_) want(&CheckpointAgenda::rescale);
   }
 
   // Checkpoints.
@@ -197,10 +206,12 @@ class JobMaster {
     const Checkpoint& checkpoint = checkpoints_.complete();
     const Occasion occasion = checkpoints_.occasion();
     restarts_.note_checkpoint(checkpoints_.records_read_by(checkpoint));
+    agenda_.draining |= occasion == Occasion::before_drain;
     if (is_savepoint(occasion)) answer_savepoint_askers(SavepointTaken{checkpoint.folder});
     if (status_ != JobStatus::running) return move_on_if_tasks_have_ended();
     deployment_->complete(checkpoint.id, ends_the_attempt(occasion));
     if (occasion == Occasion::stop || occasion == Occasion::drained) savepoint_ = checkpoint.folder;
+    if (occasion == Occasion::before_drain) deployment_->drain();
     if (occasion == Occasion::periodic) schedule_checkpoint();
     // The user may move a savepoint away, so the job must not be left to restart from it.
     agenda_.periodic = occasion == Occasion::savepoint;
@@ -252,9 +263,11 @@ class JobMaster {
       return fail({fmt::format("\"{}\" failed: {}", name, update.cause), deployment_->place_of(update.blame.origin)},
                   update.blame.fault);
     }
+    // If the job has run elsewhere, a machine that cannot start it is at fault, and may be mended or taken away.
+    const Fault fault = update.blame.fault == Fault::certain && has_started_tasks_ ? Fault::outage : update.blame.fault;
     // Its neighbors may have missed a worker before the cause of its crash was known.
-    if (setback_ && setback_->fault == Fault::outage && update.blame.fault != Fault::outage) setback_.reset();
-    fail({update.cause}, update.blame.fault);
+    if (setback_ && setback_->fault == Fault::outage && fault != Fault::outage) setback_.reset();
+    fail({update.cause}, fault);
   }
 
   /// Only an attempt's first failure counts: the others follow from it.
@@ -312,6 +325,7 @@ class JobMaster {
   }
 
   void warn(std::string text) { self_->send(job_manager_, JobWarning{attempt_, std::move(text)}); }
+  bool has_run() const { return status_ == JobStatus::restarting || plan_.after_attempt > 0; }
   bool is_ending() const { return status_ >= JobStatus::failing; }
 
   /// It is too late to choose how the job ends.
@@ -345,6 +359,9 @@ class JobMaster {
   JobStatus status_ = JobStatus::created;
   std::optional<Failure> failure_;
   Attempt attempt_;
+  std::uint32_t slot_requests_ = 0;
+  bool awaits_slots_ = false;
+  bool has_started_tasks_ = false;
   /// Empty while the job has no slots.
   std::optional<Deployment> deployment_;
 

@@ -98,7 +98,10 @@ class Worker {
   }
 
   void note(const Connected& news) {
-    if (!news.failure.empty()) return fail_all("cannot reach another: " + news.failure);
+    if (!news.failure.empty())
+      return fail_all("cannot reach another worker: " + news.failure +
+                      "\n  If this lasts, check the TaskManagers' --bind and --advertise, and that no firewall blocks "
+                      "--worker-ports.");
     awaited_->erase(news.address);
     if (!awaited_->empty()) return;
     for (auto& [task, order] : std::exchange(held_, {})) {

@@ -21,7 +21,9 @@ std::filesystem::path user_folder(const char* variable, const char* in_home) {
 }  // namespace
 
 std::filesystem::path user_config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
-std::filesystem::path user_state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
+std::filesystem::path user_state_folder(std::uint16_t port) {
+  return user_folder("XDG_STATE_HOME", ".local/state") / ("jobmanager-" + std::to_string(port));
+}
 std::filesystem::path user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 
 void create_private_folder(const std::filesystem::path& folder) {

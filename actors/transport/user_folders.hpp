@@ -2,12 +2,14 @@
 
 // flow's places in the user's home, as the XDG variables name them.
 
+#include <cstdint>
 #include <filesystem>
 
 namespace flow {
 
 std::filesystem::path user_config_folder();
-std::filesystem::path user_state_folder();
+/// The default for the JobManager at that port.
+std::filesystem::path user_state_folder(std::uint16_t port);
 std::filesystem::path user_cache_folder();
 
 /// Makes it and its missing parents, for their owner only.

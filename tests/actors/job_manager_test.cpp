@@ -510,14 +510,24 @@ TEST_CASE_METHOD(Scaling, "a job goes on with the slots that are left, and takes
 TEST_CASE_METHOD(Scaling, "a worker's crash counts, though a neighbor has first reported it as an outage") {
   REQUIRE(
       update({.task = writer, .state = failed, .cause = "cut off", .blame = {.origin = {}, .fault = Fault::outage}}));
-  REQUIRE(update({.task = reader_1, .state = failed, .cause = "no library", .with_worker = true}));
-  REQUIRE(update({reader_0, canceled}));
-  CHECK(statuses().back() == JobStatus::failed);
-  CHECK(failure.message == "no library");
+  client.forget_mail();
+  const Blame crash{.origin = {}, .fault = Fault::doubtful};
+  REQUIRE(update({.task = reader_1, .state = failed, .cause = "signal 11", .blame = crash, .with_worker = true}));
+  CHECK_THAT(client.take_one<JobWarning>().text, mentions("signal 11"));
 }
 
-TEST_CASE_METHOD(Scaling, "a draining job takes no checkpoint until all has passed through") {
+TEST_CASE_METHOD(Scaling, "a job that has run does not fail for a machine that cannot start it") {
+  REQUIRE(update({.task = reader_1, .state = failed, .cause = "no library", .with_worker = true}));
+  CHECK(statuses() == Statuses{JobStatus::restarting});
+}
+
+TEST_CASE_METHOD(Scaling,
+                 "a job that is drained takes a checkpoint first, and then none until all has passed through") {
   client.send(manager, CancelJob{job, true, true});
+  const CheckpointOrder first = worker.take_one<TriggerCheckpoint>().checkpoint;
+  CHECK_FALSE(first.closing);
+  CHECK(worker.take<DrainTask>().empty());
+  for (const TaskId& task : all_tasks()) acknowledge(task, static_cast<std::uint64_t>(first.id));
   CHECK(worker.take_one<DrainTask>().task == reader_0);
   client.send(manager, TriggerSavepoint{job});
   CHECK(worker.take<TriggerCheckpoint>().empty());

@@ -89,7 +89,7 @@ class Access(ClusterTest):
         self.assertIn("RUNNING 2 0 ", self.listed(self.id_of(client)))
         self.assertTrue(is_turned_away(crowd[0]))
         self.flow("stop", self.id_of(client))
-        self.assertNotIn("warning", self.finish(client)[1])
+        self.assertNotIn("warning", self.finish(client, 143)[1])
         self.assert_counts_are_whole(committed_lines(self.work / "out"))
 
     def test_the_web_port_answers_only_requests_with_the_token_and_none_from_another_site(self):

@@ -151,7 +151,7 @@ class Faults(Orders):
         self.wait_for_words(self.job_manager, "asked to stop")
         self.signal_workers(workers, signal.SIGCONT)
         savepoint = self.finish(stop)[0].strip()
-        self.assertIn("was stopped after", self.finish(client)[1])
+        self.assertIn("was stopped after", self.finish(client, 143)[1])
 
         changed = pathlib.Path(shutil.copy(PROGRAMS / "order_totals", self.work))
         with changed.open("ab") as file:

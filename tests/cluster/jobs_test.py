@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import re
 import shutil
 import signal
 import socket
@@ -34,6 +35,20 @@ class Following(ClusterTest):
         self.assertIn("resuming from", self.finish(self.start(*client.args))[1])
         self.assertEqual(self.assert_counts_are_whole(committed_lines(self.work / "out")), 100)
 
+    def test_a_slow_client_misses_no_row_when_the_job_manager_is_restarted(self):
+        self.start_cluster(task_managers=1)
+        client = self.submit("--count", 20_000, "--rate", 10_000, "--checkpoint-interval", "20ms")
+        wait_until(client.out.read_text, "output")
+        client.send_signal(signal.SIGSTOP)
+        self.job_manager.kill()
+        self.job_manager.wait()
+        self.start_job_manager()
+        # Longer than the rest of the job would take.
+        with self.assertRaises(subprocess.TimeoutExpired):
+            self.job_manager.wait(4)
+        client.send_signal(signal.SIGCONT)
+        self.assertEqual(self.assert_counts_are_whole(set(self.finish(client)[0].splitlines())), 200)
+
     def test_a_client_whose_reader_has_gone_cancels_its_job(self):
         self.start_cluster(task_managers=1)
         self.finish(self.start("sh", "-c", f"'{TROUBLED_JOB}' -m {self.address} | head -n 1"))
@@ -62,17 +77,47 @@ class Commands(ClusterTest):
         before = len(committed_lines(self.work / output))
         wait_until(lambda: len(committed_lines(self.work / output)) > before, "more output")
 
+    def workers_of(self, job):
+        logs = "".join(task_manager.err.read_text() for task_manager in self.task_managers)
+        return [int(pid) for pid in re.findall(rf"job {job}, attempt 1, is started as process (\d+)", logs)]
+
+    def test_the_flag_for_the_job_manager_wins_over_the_variable(self):
+        self.start_job_manager()
+        for verb in ("list", "cluster status"):
+            self.flow(verb, FLOW_JOBMANAGER="not an address")
+        self.finish(self.start(FLOW, "list", FLOW_JOBMANAGER=self.address))
+
+    def test_a_job_that_waits_for_slots_can_be_rescaled_to_fit(self):
+        self.start_cluster(task_managers=1)
+        client = self.submit("--count", 100, "-p", 8)
+        self.flow("rescale", self.id_of(client), 1)
+        self.finish(client)
+
+    def test_a_stop_waits_for_a_restart_and_outlasts_the_job_manager(self):
+        self.start_cluster(task_managers=1)
+        job = self.run_detached("out")
+        self.stop_cleanly(self.task_managers.pop())
+        wait_until(lambda: "RESTARTING" in self.listed(job), "the restart")
+        self.start(FLOW, "stop", "-m", self.address, job)
+        self.wait_for_words(self.job_manager, "asked to stop")
+        self.stop_cleanly(self.job_manager)
+        self.start_job_manager()
+        self.start_task_manager()
+        self.wait_for_words(self.job_manager, "STOPPED with the savepoint")
+
     def test_jobs_share_a_cluster_and_one_that_lacks_slots_says_so_and_waits(self):
         self.start_cluster()
         first, second = self.run_detached("a", "-p", 2), self.run_detached("b")
         self.assertIn("could mean several jobs", self.flow("cancel", "troubled_job", code=1)[1])
         third = self.submit("--count", 1000, "-p", 2)
         self.wait_for_words(third, "needs 2 slots, and 0 are free")
+        os.kill(self.workers_of(first)[0], signal.SIGKILL)
+        wait_until(lambda: "RUNNING 2 1 " in self.listed(first), "the first job to have its slots again")
         self.assertIn("CANCELED", self.flow("cancel", first)[1])
         self.assertEqual(self.assert_counts_are_whole(self.finish(third)[0].splitlines()), 10)
         self.assertIn("RUNNING 1 0 ", self.listed(second))
         self.assertNotIn(first, self.flow("list")[0])
-        self.assertIn("no such job", self.flow("cancel", first, code=1)[1])
+        self.assertIn("already ended: it is CANCELED", self.flow("cancel", first, code=1)[1])
         self.assertIn('no job "nothing"', self.flow("logs", "nothing", code=1)[1])
 
     def test_a_job_goes_on_after_a_savepoint_and_a_drain_fires_its_open_windows(self):
@@ -219,9 +264,11 @@ class Troubles(ClusterTest):
         self.assertIn("does not see the output folder", errors)
         self.assertEqual([path.name for path in self.work.rglob("*") if path.is_file()], [])
 
-    def test_a_job_that_collects_into_its_own_memory_is_refused(self):
+    def test_a_job_that_needs_its_own_memory_or_input_is_refused(self):
         self.start_job_manager()
         self.assertIn("is tied to this process", self.finish(self.submit("--trouble", "collect"), 1)[1])
+        piped = self.submit("/dev/stdin", "out", program=FLOW.with_name("order_totals"))
+        self.assertIn("is tied to this process", self.finish(piped, 1)[1])
 
 
 if __name__ == "__main__":

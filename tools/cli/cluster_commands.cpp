@@ -31,7 +31,7 @@ struct LocalCluster {
 
   HostAndPort place() const { return port == 0 ? parse_address(job_manager) : HostAndPort{"localhost", port}; }
   /// For the servers' logs and process ids, and by default the JobManager's state.
-  fs::path folder() const { return user_state_folder() / fmt::format("jobmanager-{}", place().port); }
+  fs::path folder() const { return user_state_folder(place().port); }
 };
 
 bool comes_true(const std::function<bool()>& condition) {
@@ -66,13 +66,17 @@ void show_status(const LocalCluster& cluster) {
   }
 }
 
-void stop_servers(const LocalCluster& cluster) {
+void stop_server(const fs::path& pid_file) {
   for (const int signal : {SIGTERM, SIGKILL}) {
-    for (const fs::path& file : running_servers(cluster)) {
-      if (const auto process = holder_of(file)) ::kill(*process, signal);
-    }
-    if (comes_true([&] { return running_servers(cluster).empty(); })) return;
+    if (const auto process = holder_of(pid_file)) ::kill(*process, signal);
+    if (comes_true([&] { return !holder_of(pid_file); })) return;
   }
+}
+
+/// The JobManager first, or it would take the others' end for a failure.
+void stop_servers(const LocalCluster& cluster) {
+  stop_server(cluster.folder() / "jobmanager.pid");
+  std::ranges::for_each(running_servers(cluster), stop_server);
 }
 
 void stop(const LocalCluster& cluster) {
@@ -110,7 +114,8 @@ void start_server(const LocalCluster& cluster, const std::string& name, std::vec
 void start(const LocalCluster& cluster) {
   if (!running_servers(cluster).empty())
     throw Error(
-        "a cluster is already running at that port\n  End it with `flow cluster stop`, or choose another --port.");
+        "servers of a cluster are already running at that port\n  End them with `flow cluster stop`, or choose another "
+        "--port.");
   create_private_folder(cluster.folder());
   const std::string state_dir = cluster.state_dir.empty() ? cluster.folder().string() : cluster.state_dir;
   start_server(cluster, "jobmanager",

@@ -6,6 +6,7 @@
 #include <CLI/App.hpp>
 #include <fmt/core.h>
 
+#include "actors/cluster/child_process.hpp"
 #include "actors/cluster/remote_control.hpp"
 #include "actors/transport/sockets.hpp"
 #include "libflow/report/job_words.hpp"
@@ -32,16 +33,16 @@ struct Request {
 [[noreturn]] void run(const Request& request, std::vector<std::string> words) {
   if (words.empty() || words.front().starts_with('-'))
     throw CLI::ValidationError("run", "name the job's executable, after flow's own flags: flow run -p 2 ./my_job ARGS");
-  std::vector<std::string> flags{"--jobmanager", request.job_manager};
+  std::vector<std::string> flags;
+  const auto names_cluster = [](const std::string& word) { return word == "-m" || word.starts_with("--jobmanager"); };
+  if (std::ranges::none_of(words, names_cluster)) flags = {"--jobmanager", request.job_manager};
   if (request.detached) flags.emplace_back("--detached");
   if (request.parallelism > 0) flags.push_back("--parallelism=" + std::to_string(request.parallelism));
   if (!request.savepoint_path.empty()) flags.push_back("--from-savepoint=" + request.savepoint_path);
   words.insert(std::ranges::find(words, "--"), flags.begin(), flags.end());
   if (fs::is_regular_file(words.front())) words.front() = fs::path(".") / words.front();
 
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  ::execvp(pointers.front(), pointers.data());
+  ::execvp(words.front().c_str(), pointers_to(words).data());
   throw Error("cannot run " + words.front() + ": " + std::generic_category().message(errno));
 }
 
@@ -55,13 +56,12 @@ void list(const Request& request) {
   }
   constexpr auto row = "{:<16}  {:<10}  {:>11}  {:>8}  {:<19}  {}\n";
   std::cout << fmt::format(row, "JOB", "STATUS", "PARALLELISM", "RESTARTS", "SUBMITTED (UTC)", "NAME");
-  for (const auto& [name, submitted, latest] : jobs) {
+  for (const auto& [name, submitted, latest, restarts] : jobs) {
     const bool lacks_slots = latest.parallelism < latest.wanted_parallelism;
     std::cout << fmt::format(row, to_string(latest.job), to_string(latest.status),
                              lacks_slots ? fmt::format("{} of {}", latest.parallelism, latest.wanted_parallelism)
                                          : std::to_string(latest.parallelism),
-                             std::max(latest.attempt, 1U) - 1,
-                             to_string(Timestamp::from_seconds(submitted.millis() / 1000)), name);
+                             restarts, to_string(Timestamp::from_seconds(submitted.millis() / 1000)), name);
   }
 }
 
@@ -87,21 +87,21 @@ void print_savepoint(fs::path savepoint, const std::string& copy_to) {
 }
 
 void stop(RemoteControl& cluster, JobId job, const Request& request) {
-  JobStatusChanged end = cluster.end({job, true, request.drain});
+  JobStatusChanged end =
+      cluster.end({.job = job, .with_savepoint = true, .drain = request.drain, .awaits_restart = true});
   const std::string savepoint = std::exchange(end.savepoint, {});
   report(end);
   if (!savepoint.empty()) return print_savepoint(savepoint, request.savepoint_path);
-  if (end.status == JobStatus::canceled)
-    throw Error(
-        "it was not running, so there is no savepoint\n  Submitted again, it resumes from its last checkpoint.");
+  if (end.status == JobStatus::canceled) throw Error("it had not begun to run, so there is no savepoint");
 }
 
 }  // namespace
 
 void add_job_manager_flag(CLI::App& command, std::string& address) {
-  address = to_string(HostAndPort{"localhost", default_port});
-  command.add_option("-m,--jobmanager", address, "Where the JobManager listens")
-      ->envname("FLOW_JOBMANAGER")
+  // Not CLI11's envname, which would also set the address for each command that was not chosen.
+  const char* usual = std::getenv("FLOW_JOBMANAGER");
+  address = usual != nullptr && *usual != '\0' ? usual : to_string(HostAndPort{"localhost", default_port});
+  command.add_option("-m,--jobmanager", address, "Where the JobManager listens. FLOW_JOBMANAGER sets the default")
       ->capture_default_str()
       ->type_name("HOST:PORT");
 }
@@ -115,16 +115,20 @@ void add_job_commands(CLI::App& app) {
   };
   const auto add_for_a_job = [&](const std::string& name, const std::string& help, const std::string& example,
                                  void (*act)(RemoteControl&, JobId, const Request&)) {
-    CLI::App* command = add(name, help, example)->callback([request, act] {
+    CLI::App* command = add(name, help, example)->callback([request, act, name] {
       RemoteControl cluster(request->job_manager);
-      act(cluster, cluster.find(request->job), *request);
+      const JobStatusChanged job = cluster.find(request->job);
+      if (is_terminal(job.status) && name != "logs")
+        throw Error(fmt::format("job {} has already ended: it is {}", to_string(job.job), to_string(job.status)));
+      act(cluster, job.job, *request);
     });
     command->add_option("JOB", request->job, "Its id, the start of that, or its name")->required();
     return command;
   };
-  const CLI::Range parallelism_range(1U, max_parallelism);
+  const CLI::Validator parallelism_range = CLI::Range(1U, max_parallelism).description("");
 
-  CLI::App* command = add("run", "Submit a job's executable to a cluster", "-d -p 4 ./my_job orders/ totals/");
+  CLI::App* command = add("run", "Submit a job to a cluster: flow run [OPTIONS] EXECUTABLE [ARGS...]",
+                          "-d -p 4 ./my_job orders/ totals/");
   command->add_flag("-d,--detached", request->detached, "Print the job's id, and leave it running");
   command->add_option("-p,--parallelism", request->parallelism, "Default: 1")->check(parallelism_range);
   command->add_option("-s,--from-savepoint,--fromSavepoint", request->savepoint_path, "Start from a savepoint")

@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "actors/transport/codec.hpp"
 #include "libflow/checkpoint/checkpoint_store.hpp"
 #include "libflow/checkpoint/stored_file.hpp"
 #include "tools/cli/cluster_commands.hpp"
@@ -33,6 +34,7 @@ int main(int argc, char** argv) try {
   if (argc > 1 && std::string_view(argv[1]) == "sql") return flow::sql::sql_command(argc, argv);
   CLI::App app("Runs flow's clusters, and works with jobs and what they store.", "flow");
   app.require_subcommand(1);
+  app.set_version_flag("--version", "flow " FLOW_VERSION ", protocol " + flow::protocol_version());
   app.add_subcommand("sql", "Run Flink SQL: a script, or an interactive shell");
 
   flow::add_job_commands(app);

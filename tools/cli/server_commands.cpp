@@ -1,5 +1,6 @@
 #include "tools/cli/server_commands.hpp"
 
+#include <fstream>
 #include <iostream>
 
 #include <CLI/App.hpp>
@@ -40,6 +41,7 @@ class ServerCommand {
     } catch (const CLI::ParseError& error) {
       throw CLI::RuntimeError(app_.exit(error));
     }
+    if (!log_file_.empty() && !std::ofstream(log_file_, std::ios::app)) throw Error("cannot write to " + log_file_);
     const Interruption interruption;
     const Descriptor pid = pid_file_.empty() ? Descriptor() : hold_pid_file(pid_file_);
     run([this](const std::string& text) { log(text); }, interruption.token());
@@ -73,8 +75,7 @@ void job_manager(const CLI::App& listed) {
   command.serve([&](const ServerLog& log, const std::stop_token& stop) {
     settings.heartbeat_timeout =
         require_at_least(2 * heartbeat_interval, parse_duration(heartbeat_timeout), "the heartbeat timeout");
-    if (settings.state_dir.empty())
-      settings.state_dir = user_state_folder() / ("jobmanager-" + std::to_string(settings.bound.port));
+    if (settings.state_dir.empty()) settings.state_dir = user_state_folder(settings.bound.port);
     run_job_manager(settings, log, stop);
   });
 }
@@ -100,6 +101,7 @@ void task_manager(const CLI::App& listed) {
   command.serve([&](const ServerLog& log, const std::stop_token& stop) {
     const bool binds_all = workers.bound_host == "0.0.0.0" || workers.bound_host == "::";
     workers.advertised_host = advertised.empty() && !binds_all ? workers.bound_host : advertised;
+    if (ports.first > ports.second) throw Error("--worker-ports takes the lower port first");
     std::tie(workers.first_port, workers.last_port) = ports;
     if (settings.cache_dir.empty()) settings.cache_dir = user_cache_folder() / "executables";
     run_task_manager(settings, log, stop);
