@@ -20,7 +20,8 @@ Expression binary_literal(std::string_view digits) {
   std::string bytes;
   for (; !digits.empty(); digits.remove_prefix(2)) {
     std::uint8_t byte = 0;
-    if (digits.size() < 2 || std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr != digits.data() + 2) {
+    const std::string_view pair = digits.substr(0, 2);
+    if (pair.size() < 2 || std::from_chars(pair.begin(), pair.end(), byte, 16).ptr != pair.end()) {
       throw Error("a binary literal needs pairs of hexadecimal digits");
     }
     bytes += static_cast<char>(byte);
@@ -135,6 +136,7 @@ Expression ExpressionBinder::bind_call(const syntax::Expression& call) const {
                     call.text));
   }
   if (call.distinct || call.filter) throw Error("only an aggregate takes DISTINCT or FILTER, and not " + call.text);
+  if (call.calls("CURRENT_WATERMARK")) refuse_at(call.place, call.text, "Late rows are in the late output.");
   if (call.calls("CASE OF")) return bind_case_of(call);
 
   Expressions arguments;

@@ -25,8 +25,9 @@ class Statements(ScriptTest):
         self.run_script(T + sinks + """EXECUTE STATEMENT SET BEGIN
             INSERT INTO x SELECT id, name FROM t WHERE id < 3;
             INSERT INTO y (id) SELECT id * 2 FROM t WHERE id = 3;
+            INSERT INTO x VALUES (9, 'pot');
             END;""")
-        self.assertCountEqual(self.lines_in("x/*"), ["1,tea", "2,cup"])
+        self.assertCountEqual(self.lines_in("x/*"), ["1,tea", "2,cup", "9,pot"])
         self.assertEqual(self.lines_in("y/*"), [",6"])
 
     def test_a_table_can_be_like_another_or_take_other_options(self):
@@ -42,6 +43,9 @@ class Statements(ScriptTest):
         self.run_script(batch + """CREATE TABLE x WITH ('connector' = 'filesystem', 'path' = 'x', 'format' = 'csv')
                                    AS SELECT name, SUM(id) AS total FROM t GROUP BY name""")
         self.assertCountEqual(self.lines_in("x/*"), ["tea,4", "cup,2"])
+
+    def test_text_can_have_escapes_and_the_default_database_can_be_chosen(self):
+        self.assertEqual(self.rows(r"USE default_database; SELECT U&'a\0009\\\+01F600'"), [("a\t\\😀",)])
 
     def test_an_update_comes_as_the_old_row_and_the_new(self):
         changes = self.run_script(T + "SELECT SUM(id) AS total FROM t WHERE name = 'tea' GROUP BY name")
@@ -63,6 +67,10 @@ class Statements(ScriptTest):
             "  Read t (id)",
             "  Calculate id where name = 'tea'",
             "    Read t (id, name)"])
+
+    def test_an_equality_with_a_subquery_is_the_key_of_an_inner_join(self):
+        plan = self.run_script(T + "EXPLAIN SELECT id FROM t WHERE id = (SELECT MAX(id) FROM t)")
+        self.assertIn("Inner join on id = MAX(id)", plan[0]["plan"])
 
 
 class Refusals(ScriptTest):
@@ -100,6 +108,7 @@ class Refusals(ScriptTest):
             ("INSERT INTO t SELECT id FROM t", "takes 3: id, name, ts"),
             ("SET 'table.exec.state.tll' = '1 h'", "table.exec.state.ttl"),
             ("SET 'table.exec.state.ttl' = 'soon'", "not a duration"),
+            ("SELECT MAX(n) FROM (SELECT COUNT(*) + RAND() AS n FROM t)", "could not be taken back"),
             ("ALTER TABLE t RENAME TO u", "ALTER is not supported"),
             (T, "exists already"),
         ]:
@@ -120,6 +129,13 @@ class Refusals(ScriptTest):
                        f"WITH q0 AS (TABLE t){doubling} TABLE q60"]:
             with self.subTest(script[:30]):
                 self.assertIn("nested more than", self.refusal(T + script, preexec_fn=cap))
+
+    def test_views_that_each_use_a_column_several_times_do_not_multiply_the_work(self):
+        self.write("t.csv", ROWS)
+        steps = "".join(f", q{n + 1} AS (SELECT id + id - id + 1 AS id FROM q{n})" for n in range(60))
+        self.assertEqual(self.rows(f"{T} WITH q0 AS (TABLE t){steps} SELECT MIN(id) FROM q60 WHERE id > 61"), [(62,)])
+        self.assertIn("10000 columns", self.refusal(
+            f"{T} WITH q0 AS (TABLE t){steps.replace('id + id - id + 1', 'ROW(id, id)')} TABLE q60"))
 
     def test_long_lists_are_not_nesting(self):
         self.write("t.csv", ROWS)
