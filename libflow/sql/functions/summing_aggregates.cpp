@@ -1,9 +1,8 @@
 // The aggregates whose state is a few numbers. The first word of each counts its values.
 
-#include <bit>
 #include <cmath>
-#include <cstring>
 
+#include "libflow/formats/values/stored_numbers.hpp"
 #include "libflow/sql/data/numbers.hpp"
 #include "libflow/sql/expressions/accumulator.hpp"
 #include "libflow/sql/functions/function_table.hpp"
@@ -11,17 +10,8 @@
 namespace flow::sql {
 namespace {
 
-template <class T>
-T load(const Int* words) {
-  T value;
-  std::memcpy(&value, words, sizeof value);
-  return value;
-}
-
-template <class T>
-void store(T value, Int* words) {
-  std::memcpy(words, &value, sizeof value);
-}
+using formats::load;
+using formats::store;
 
 struct Count {
   static constexpr std::size_t words = 1;
