@@ -73,7 +73,7 @@ BoundInsert bind_insert(const syntax::Insert& insert, const Catalog& catalog) {
   const Scope no_columns;
   for (const auto& [value, column] : insert.partition) {
     if (std::ranges::count(table->definition.partitioned_by, column->text) == 0) {
-      fail_at(column->place, fmt::format("\"{}\" is not partitioned by \"{}\"", insert.table.text, column->text));
+      fail_at(column->place, fmt::format(R"("{}" is not partitioned by "{}")", insert.table.text, column->text));
     }
     const Expression given = ExpressionBinder(no_columns, catalog.functions()).bind(value);
     assignments.assign(*column,

@@ -59,7 +59,8 @@ Type bind_row(const syntax::TypeName& row) {
 
 Type bind_text(const syntax::TypeName& text, TypeId id) {
   const bool padded = text.name == "CHAR" || text.name == "BINARY";
-  const int length = text.parameters.empty() ? (padded ? 1 : INT_MAX) : text.parameters.front();
+  const int usual_length = padded ? 1 : INT_MAX;
+  const int length = text.parameters.empty() ? usual_length : text.parameters.front();
   if (length == 0) throw Error("a length must be 1 or more");
   return {id, length == INT_MAX ? 0 : length, 0, padded && length != INT_MAX};
 }

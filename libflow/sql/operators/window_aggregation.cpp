@@ -22,7 +22,7 @@ struct Totaling {
   }
   void add(Totals& totals, const RowRef& row) const { aggregator->add(row.row, totals); }
   void merge(Totals& totals, const Totals& later) const { aggregator->merge(totals, later); }
-  static const Totals& result(const Totals& totals) { return totals; }
+  static const Totals& result(const Totals& totals) { return totals; }  // NOLINT(*-return-const-ref-*)
 
   static bool holds_collection(const Totals& totals) {
     constexpr std::size_t short_text = 64;
