@@ -181,7 +181,7 @@ class Dispatcher {
     JobList list;
     for (const Job& job : jobs_)
       list.jobs.push_back({job.submission.graph.name, job.submitted, job.latest, job.restarts});
-    std::ranges::stable_sort(list.jobs, {}, &JobOverview::submitted);
+    std::ranges::sort(list.jobs, {}, &JobOverview::submitted);
     return list;
   }
 

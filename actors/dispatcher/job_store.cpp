@@ -29,7 +29,7 @@ std::vector<StoredJob> JobStore::load() const {
                   "\n  To start without that job, move the file away, and submit it again.");
     }
   }
-  std::ranges::stable_sort(jobs, {}, &StoredJob::submitted);
+  std::ranges::sort(jobs, {}, &StoredJob::submitted);
   return jobs;
 }
 

@@ -105,7 +105,8 @@ class Access(ClusterTest):
                 response = connection.getresponse()
                 return response.status, json.load(response)
 
-        for path in ("/", "/jobs/overview", "/?token=", "/?token=" + token[:-1], "/?token=" + "0" * 64, "/token=" + token):
+        wrong_tokens = ["/?token=" + wrong for wrong in ("", token[:-1], "0" * 64)]
+        for path in ("/", "/jobs/overview", "/token=" + token, *wrong_tokens):
             self.assertEqual(get(path)[0], 401, path)
         self.assertEqual(get("/?token=" + token, Origin="http://elsewhere.example")[0], 403)
         self.assertEqual(get("/nothing?token=" + token)[0], 404)

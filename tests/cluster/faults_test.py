@@ -31,8 +31,8 @@ class Orders(ClusterTest):
         shutil.copy(self.undisturbed / "orders.csv", self.work)
 
     def submit_orders(self, *flags, parallelism=3, within=()):
-        return self.start(*within, PROGRAMS / "order_totals", "orders.csv", "out", "-m", self.address, "-p", parallelism,
-                          "--checkpoint-interval", "10ms", *flags)
+        return self.start(*within, PROGRAMS / "order_totals", "orders.csv", "out", "-m", self.address,
+                          "-p", parallelism, "--checkpoint-interval", "10ms", *flags)
 
     def signal_workers(self, workers, number):
         for pid in workers:
@@ -157,8 +157,8 @@ class Faults(Orders):
         with changed.open("ab") as file:
             file.write(b"version 2")
         self.assertIn("another executable", self.flow("run", "./order_totals", "orders.csv", "out", code=1)[1])
-        self.assert_ends_undisturbed(
-            self.start(FLOW, "run", "-m", self.address, "-p", 2, "-s", savepoint, "./order_totals", "orders.csv", "out"))
+        words = "-p", 2, "-s", savepoint, "./order_totals", "orders.csv", "out"
+        self.assert_ends_undisturbed(self.start(FLOW, "run", "-m", self.address, *words))
         self.assertEqual(len(list(self.folder.glob("jobmanager/executables/*"))), 2)
 
 

@@ -64,8 +64,8 @@ class ClusterTest(unittest.TestCase):
         self.started += 1
         out, err = (self.folder / f"{self.started}.{name}" for name in ("out", "err"))
         with out.open("w") as stdout, err.open("w") as stderr:
-            process = subprocess.Popen([str(word) for word in words], cwd=cwd or self.work, stdout=stdout, stderr=stderr,
-                                       env={**self.environment, **variables})
+            process = subprocess.Popen([str(word) for word in words], cwd=cwd or self.work, stdout=stdout,
+                                       stderr=stderr, env={**self.environment, **variables})
         process.out, process.err = out, err
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
@@ -90,12 +90,12 @@ class ClusterTest(unittest.TestCase):
 
     def start_job_manager(self, *flags, within=()):
         port = self.address.rpartition(":")[2] if self.address else 0
-        self.job_manager = self.start(*within, FLOW, "jobmanager", "--port", port, "--state-dir", self.folder / "jobmanager",
-                                      *flags, cwd="/")
+        self.job_manager = self.start(*within, FLOW, "jobmanager", "--port", port,
+                                      "--state-dir", self.folder / "jobmanager", *flags, cwd="/")
         self.address = self.wait_for_words(self.job_manager, r"listening at (\S+),").group(1)
 
-    def start_task_manager(self, *flags, slots=1, within=(), **variables):
-        process = self.start(*within, FLOW, "taskmanager", "-m", self.address, "--slots", slots, *flags, cwd="/", **variables)
+    def start_task_manager(self, *flags, slots=1, within=()):
+        process = self.start(*within, FLOW, "taskmanager", "-m", self.address, "--slots", slots, *flags, cwd="/")
         self.wait_for_words(process, "registered")
         self.task_managers.append(process)
         return process
@@ -126,7 +126,7 @@ class ClusterTest(unittest.TestCase):
         self.finish(process)
 
     def assert_counts_are_whole(self, lines):
-        """Each of the troubled job's windows is there once for each digit, and none is left out. Returns their number."""
+        """No window of the troubled job is missing, short or repeated. Returns their number."""
         rows = [json.loads(line) for line in lines]
         windows = {row["window_start"] for row in rows}
         self.assertEqual(len({(row["window_start"], row["key"]) for row in rows}), len(rows))
