@@ -153,7 +153,7 @@ bool is_unchanged(const OpenFile& file, const ReadRange& range) {
 }
 
 void refuse_changed(const std::string& path) {
-  throw Error(
+  throw FileChanged(
       fmt::format("{} has changed where the job had already read it\n"
                   "  Put the file back as it was, give new rows a file of another name, or start over with --fresh.",
                   path));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "libflow/error.hpp"
 #include "libflow/formats/file_splits.hpp"
 
 namespace flow {
@@ -16,7 +17,12 @@ void fit_to_current_files(FileSystem& files, const FileInput& input, const Schem
 /// The range with the hash that its bytes have now.
 ReadRange hashed(const formats::OpenFile& file, std::uint64_t begin, std::uint64_t end);
 bool is_unchanged(const formats::OpenFile& file, const ReadRange& range);
-/// Throws the `Error` for a file that is not as the job read it.
+
+/// A file is not as the job read it.
+class FileChanged : public Error {
+ public:
+  using Error::Error;
+};
 [[noreturn]] void refuse_changed(const std::string& path);
 
 /// Where new rows start in a file that has grown since it was read to its `old_end`. Throws an `Error` if the last row

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "libflow/error.hpp"
 
 namespace flow {
@@ -174,9 +176,9 @@ void SourceOperator::rest(Timestamp now) {
 
 void SourceOperator::reject(const BadRecord& record) {
   if (context_.options.on_bad_record == OnBadRecord::stop) {
-    throw Error(
-        to_string(record) +
-        "\n  Fix the row and run the same command to resume, or keep such rows aside with --on-bad-record=reject.");
+    // Only a file can be mended.
+    throw Error(fmt::format("{}\n  {} such rows aside with --on-bad-record=reject.", to_string(record),
+                            traits_.path ? "Fix the row and run the same command to resume, or keep" : "Keep"));
   }
   if (counters_.rejected++ == 0) context_.warn("rejected " + to_string(record));
   ++counters_.records_in;

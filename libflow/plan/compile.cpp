@@ -100,6 +100,15 @@ void check_that_output_is_not_input(const Plan& plan) {
   }
 }
 
+void check_that_standard_input_is_read_once(const Plan& plan) {
+  const auto reads_it = [](const Node& node) { return node.source && node.source->traits().tied_to_process; };
+  if (std::ranges::count_if(plan.nodes(), reads_it) > 1) {
+    throw Error(
+        "standard input can be read only once, but the job reads it twice\n"
+        "  Save it to a file, and read that. In C++, one stream can also feed several operators.");
+  }
+}
+
 JobVertex vertex_for(const Node& node) {
   JobVertex vertex{.name = *node.name,
                    .parallelism = node.single ? 1 : node.parallelism.value_or(1),
@@ -149,6 +158,7 @@ std::shared_ptr<const Program> compile(const Job& job, const Options& options, c
   keep_unread_records(plan, options, state_path(job, options), run);
   name_the_unnamed(plan);
   check_that_output_is_not_input(plan);
+  check_that_standard_input_is_read_once(plan);
 
   program->options = options;
   program->nodes = plan.nodes();

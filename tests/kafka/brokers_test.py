@@ -160,6 +160,16 @@ class Source(BrokerTest):
             self.assertNotIn(b"hunter2", path.read_bytes() if path.is_file() else bytes(path))
 
     @needs_the_mock
+    def test_a_job_with_a_group_stops_soon_while_brokers_are_down(self):
+        self.produce(["a"])
+        job = self.start_job("to-files", "out", "--live", "--group", self.prefix)
+        self.wait_until(self.rows)
+        self.tell_brokers("down")
+        self.wait_until(lambda: "does not answer" in self.errors())
+        job.terminate()
+        self.assertEqual(job.wait(timeout=30), 128 + signal.SIGTERM)
+
+    @needs_the_mock
     def test_brokers_that_are_down_are_waited_for_aloud(self):
         self.produce(["a"])
         self.start_job("to-files", "out", "--live")

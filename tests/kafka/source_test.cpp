@@ -37,6 +37,8 @@ TEST_CASE_METHOD(Reading, "a source starts and ends where it is told") {
   CHECK(between(kafka::group_offsets(), kafka::latest()) == Lines{"a2", "a3"});
   CHECK(between(kafka::latest(), kafka::latest()).empty());
   CHECK_THROWS_WITH(between(kafka::at_offsets({{{"in", 7}, 0}}), kafka::latest()), mentions("in[7]"));
+  CHECK_THROWS_WITH(between(kafka::earliest(), kafka::at_offsets({{{"in", 7}, 0}})), mentions("in[7]"));
+  CHECK_THROWS_WITH(between(kafka::at_offsets({{{"in", 0}, 99}}), kafka::latest()), mentions("ends at offset 3"));
 }
 
 TEST_CASE_METHOD(Reading,

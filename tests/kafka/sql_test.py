@@ -69,6 +69,56 @@ class Sql(BrokerTest):
         self.assertIn("***", self.errors())
         self.assertNotIn("hunter2", shown + self.errors())
 
+    def test_a_password_is_not_shown_however_it_is_written(self):
+        name = "'properties.sasl.password'"
+        for option in (f'{name} = "hunter2"', f"{name} = hunter2", f"{name} = 'x'hunter2'", f"{name} 'hunter2'",
+                       f"{name} = 'x',hunter2'", f"{name} = 'hunter2", f"{name} /* ours */ = 'hunter2' oops",
+                       '"properties.sasl.password" = \'hunter2\'', "properties.sasl.password = 'hunter2'"):
+            self.query(self.table("t", "n INT", option + ", 'format' = 'json'"), code=1)
+            self.assertNotIn("hunter2", self.errors(), option)
+        for key in ("SASL.PASSWORD", "basic.auth.user.info"):
+            table = self.table("t", "n INT", f"'format' = 'json', 'properties.{key}' = 'hunter2'")
+            self.assertNotIn("hunter2", self.end_of(self.start_script(table + "SHOW CREATE TABLE t")))
+
+    def test_a_job_resumes_with_a_new_password(self):
+        written = []
+        for password in ("hunter2", "a longer one"):
+            self.produce([password], "-p", "0")
+            source = self.table("t", "word STRING", f"'format' = 'raw', 'properties.sasl.password' = '{password}'")
+            job = self.start_script(
+                source.replace("latest-offset", "unbounded") + "CREATE TABLE o (word STRING) WITH ('connector' = "
+                "'filesystem', 'path' = 'out', 'format' = 'raw'); INSERT INTO o SELECT * FROM t",
+                "--checkpoint-interval", "50ms")
+            written.append(password + "\n")
+            self.wait_until(lambda: sorted(p.read_text() for p in self.folder.glob("out/part*")) == sorted(written))
+            self.stop(job)
+        self.assertEqual(len(list(self.folder.glob(".flow/sql-*"))), 1)
+
+    def test_options_that_would_have_no_effect_are_refused(self):
+        self.produce(["a"], "-p", "0")
+        group = "'properties.group.id' = 'g', "
+        for options, cause in (
+                ("'scan.startup.timestamp-millis' = '5'", "needs 'scan.startup.mode' = 'timestamp'"),
+                ("'scan.bounded.specific-offsets' = 'partition:0,offset:1'", "needs 'scan.bounded.mode'"),
+                ("'properties.auto.offset.reset' = 'latest'", "has no effect"),
+                (group + "'properties.auto.offset.reset' = 'none'", "the group has no offset for"),
+                (group + "'properties.auto.offset.reset' = 'newest'", "not earliest, latest or none")):
+            self.query(self.table("t", "word STRING", "'format' = 'raw', " + options) + "SELECT * FROM t", code=1)
+            self.assertIn(cause, self.errors())
+        largest = "'format' = 'raw', " + group + "'properties.auto.offset.reset' = 'largest'"
+        self.assertEqual(self.query(self.table("t", "word STRING", largest) + "SELECT * FROM t"), [])
+
+    def test_a_file_of_properties_may_be_written_as_for_java(self):
+        self.produce(["a"])
+        script = ("CREATE TABLE t (word STRING) WITH ('connector' = 'kafka', 'format' = 'raw', 'properties-file' = 'p',"
+                  f"'topic' = '{self.topic}', 'scan.bounded.mode' = 'latest-offset'); SELECT * FROM t")
+        (self.folder / "p").write_text(f"\ufeff! Ours\nbootstrap.servers {self.brokers}\r\nsasl.password: hunter2==\n"
+                                       "sasl.jaas.config=M required \\\n  username='u' \\\n  password='hunter2';")
+        self.assertEqual(self.query(script), [("a",)])
+        (self.folder / "p").write_text("sasl.password=\nHunter2==\n")
+        self.query(script, code=1)
+        self.assertIn("p:2: a property is written as name=value", self.errors())
+
     def test_properties_can_come_from_a_file(self):
         (self.folder / "client.properties").write_text("# Ours\nno.such.thing = 1\n")
         self.query(self.table("t", "n INT", "'format' = 'json', 'properties-file' = 'client.properties'")

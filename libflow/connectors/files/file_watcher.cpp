@@ -34,6 +34,26 @@ bool has_identity_of(const FileInfo& file, const WatchedFile& known) {
   return file.identity == known.identity && (file.modified == known.modified || file.size > known.size);
 }
 
+/// Whether compression, after a rotation or not, may have given the file at `original` that name.
+bool may_be_archive_of(const std::filesystem::path& path, const std::filesystem::path& original) {
+  return (path.extension() == ".gz" || path.extension() == ".zst") &&
+         path.filename().string().starts_with(original.stem().string());
+}
+
+/// Keeps one name of a file that has several, through links.
+void drop_aliases(std::vector<FileInfo>& listed, FileSystem& files) {
+  std::map<std::uint64_t, FileInfo> first;
+  std::erase_if(listed, [&](const FileInfo& file) {
+    const auto [entry, is_first] = first.emplace(file.identity, file);
+    if (is_first || file.identity == 0) return false;
+    const FileInfo& other = entry->second;
+    if (file.size == other.size && file.modified == other.modified) return true;
+    // It has just grown, or else files on two disks have one identity.
+    const std::uint64_t shared = std::min({file.size, other.size, telling_bytes});
+    return is_unchanged({file.path, files.open(file.path)}, hashed({other.path, files.open(other.path)}, 0, shared));
+  });
+}
+
 ReadRange bytes_before(const formats::OpenFile& text, std::uint64_t offset) {
   return hashed(text, offset - std::min(offset, telling_bytes), offset);
 }
@@ -95,6 +115,7 @@ std::vector<Bytes> FileWatcher::look() {
   if (std::exchange(must_exist_, false) && !listed) refuse_missing_input(input_.path);
   if (!listed) return {};
   std::erase_if(*listed, is_temporary);
+  drop_aliases(*listed, context_.environment.files);
 
   Files earlier = std::exchange(files_, {});
   std::vector<const FileInfo*> changed;
@@ -108,6 +129,7 @@ std::vector<Bytes> FileWatcher::look() {
   }
   // Renames first: a file that has been rotated leaves its name to a new one.
   std::erase_if(changed, [&](const FileInfo* file) { return take_over_renamed(*file, earlier); });
+  std::erase_if(changed, [&](const FileInfo* file) { return take_over_compressed(*file, earlier); });
   for (const FileInfo* file : changed) take_over_namesake(*file, earlier);
   for (auto& [path, missing] : earlier) {
     missing.missing_since = missing.missing_since.value_or(now_);
@@ -125,6 +147,27 @@ bool FileWatcher::take_over_renamed(const FileInfo& file, Files& earlier) {
       std::ranges::find_if(earlier, [&](const auto& known) { return has_identity_of(file, known.second); });
   if (renamed == earlier.end() || !continues(file, renamed->second)) return false;
   files_[file.path] = earlier.extract(renamed).mapped();
+  return true;
+}
+
+bool FileWatcher::take_over_compressed(const FileInfo& file, Files& earlier) {
+  auto original = earlier.end();
+  try {
+    for (auto known = earlier.begin(); known != earlier.end(); ++known) {
+      const std::uint64_t longest = original == earlier.end() ? 0 : original->second.tail.end;
+      if (known->second.tail.end > longest && may_be_archive_of(file.path, known->first) &&
+          continues(file, known->second))
+        original = known;
+    }
+  } catch (const Error&) {
+    // Half an archive: its original is still there, or is remembered.
+    return false;
+  }
+  if (original == earlier.end() || original->first == file.path) return false;
+  WatchedFile& archive = files_[file.path];
+  std::tie(archive.head, archive.tail) = std::tie(original->second.head, original->second.tail);
+  const std::optional<FileInfo> kept = context_.environment.files.find(original->first);
+  if (!kept || !continues(*kept, original->second)) earlier.erase(original);
   return true;
 }
 
@@ -156,6 +199,8 @@ void FileWatcher::take_new_rows(const FileInfo& file, std::vector<FileSplit>& sp
   if (!changed && !settled) return;
   try {
     cut_new_rows(file, known, settled, splits);
+  } catch (const FileChanged&) {
+    throw;
   } catch (const Error&) {
     // Half a header or half an archive is no fault yet.
     if (settled) throw;

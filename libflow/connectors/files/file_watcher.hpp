@@ -51,6 +51,7 @@ class FileWatcher final : public SplitFinder {
 
   /// Takes from `earlier` what was known of the file under another name, or else under its own.
   bool take_over_renamed(const FileInfo& file, Files& earlier);
+  bool take_over_compressed(const FileInfo& file, Files& earlier);
   void take_over_namesake(const FileInfo& file, Files& earlier);
   bool continues(const FileInfo& file, const WatchedFile& known) const;
 

@@ -1,17 +1,24 @@
 #include "libflow/connectors/files/rotations.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "libflow/formats/values/ascii.hpp"
 
 namespace flow {
 namespace {
 
+bool names_unreadable_archive(const std::filesystem::path& path) {
+  return std::ranges::count(std::array{".bz2", ".xz", ".lz4", ".lzma", ".zip", ".Z"}, path.extension()) > 0;
+}
+
 std::filesystem::path uncompressed(std::filesystem::path path) {
-  return path.extension() == ".gz" || path.extension() == ".zst" ? path.replace_extension() : path;
+  const bool compressed = path.extension() == ".gz" || path.extension() == ".zst" || names_unreadable_archive(path);
+  return compressed ? path.replace_extension() : path;
 }
 
 /// If `other` is a rotation of `live`, a number that is higher for later ones.
@@ -36,14 +43,18 @@ std::optional<double> rank_of(const std::filesystem::path& other, const std::fil
 
 }  // namespace
 
+bool is_unreadable_archive(const FileInfo& rotation) { return names_unreadable_archive(rotation.path); }
+
 std::vector<FileInfo> rotations_of(FileSystem& files, const std::string& path) {
   const std::filesystem::path live = path;
   const std::string folder = live.has_parent_path() ? live.parent_path() : ".";
   std::vector<FileInfo> found = files.find(folder) ? files.list(folder) : std::vector<FileInfo>();
+  std::erase_if(found, [&](const FileInfo& file) { return file.kind != FileKind::file || !rank_of(file.path, live); });
+  std::set<std::filesystem::path> paths;
+  for (const FileInfo& file : found) paths.insert(file.path);
+  // While a file is being compressed, both forms are there.
   std::erase_if(found, [&](const FileInfo& file) {
-    if (file.kind != FileKind::file || !rank_of(file.path, live)) return true;
-    // While a file is being compressed, both forms are there.
-    return uncompressed(file.path) != file.path && files.find(uncompressed(file.path));
+    return uncompressed(file.path) != file.path && paths.contains(uncompressed(file.path));
   });
   std::ranges::sort(found, {},
                     [&](const FileInfo& file) { return std::pair(file.modified, *rank_of(file.path, live)); });

@@ -70,7 +70,8 @@ class TapeReader final : public RecordReader {
     while (tape_.size() < 128 << 10 && tape_.record()) {
     }
     if (tape_.ended() || tape_.size() >= 128 << 10) return true;
-    if (tape_.head().find_first_of("\r\n") == std::string_view::npos) return false;
+    const std::size_t first_row = tape_.head().find_first_not_of("\xEF\xBB\xBF \t\r\n");
+    if (tape_.head().find_first_of("\r\n", first_row) == std::string_view::npos) return false;
     const auto now = context_.environment.clock.elapsed();
     first_line_came_ = first_line_came_.value_or(now);
     return now - *first_line_came_ >= 100ms;

@@ -22,7 +22,11 @@ class Group {
   Group(const Brokers& brokers, const OperatorContext& context)
       : name_(brokers.properties.at("group.id")),
         handle_(RD_KAFKA_CONSUMER, brokers, {},
-                {{"group.id", name_}, {"enable.auto.commit", "false"}, {"auto.offset.reset", "error"}}),
+                // A commit waits as long as a session for brokers that are down, and a job that stops waits with it.
+                {{"group.id", name_},
+                 {"enable.auto.commit", "false"},
+                 {"auto.offset.reset", "error"},
+                 {"session.timeout.ms", "3000"}}),
         answers_(rd_kafka_queue_new(handle_.get())),
         context_(context) {}
   Group(const Group&) = delete;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "libflow/formats/values/ascii.hpp"
 #include "libflow/kafka/sink/epoch.hpp"
 #include "libflow/types/layout.hpp"
 
@@ -30,6 +31,19 @@ std::string some_of(const std::map<std::string, std::int32_t>& topics) {
     if (!name.starts_with("__") && names.size() <= most) names.push_back(names.size() < most ? name : "...");
   }
   return names.empty() ? "It has none that this user may see." : fmt::format("It has: {}", fmt::join(names, ", "));
+}
+
+/// Where a partition starts for which the group has no offset. Empty if that is an error.
+std::optional<std::int64_t> reset_of(const Brokers& brokers) {
+  const auto property = brokers.properties.find("auto.offset.reset");
+  if (property == brokers.properties.end()) return Consumer::earliest;
+  const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(names, std::bind_front(formats::equal_ignoring_case, property->second));
+  };
+  if (is_one_of({"earliest", "smallest", "beginning"})) return Consumer::earliest;
+  if (is_one_of({"latest", "largest", "end"})) return Consumer::latest;
+  if (is_one_of({"none", "error"})) return std::nullopt;
+  throw Error(fmt::format("auto.offset.reset is \"{}\", and not earliest, latest or none", property->second));
 }
 
 }  // namespace
@@ -62,17 +76,27 @@ std::vector<Bytes> PartitionFinder::first_look() {
     if (!topics.contains(topic))
       throw Error(fmt::format("Kafka at {} has no topic {}\n  {}", address_, topic, some_of(topics)));
   }
+  check_given(settings_.start, "start from", topics);
   for (const auto& [partition, offset] : settings_.start.given) {
-    const bool exists = topics.contains(partition.topic) && partition.number < topics.at(partition.topic);
-    if (exists && reads_topic(settings_, partition.topic)) continue;
-    throw Error(fmt::format("there is an offset to start from for {}[{}], which is not a partition of this source",
-                            partition.topic, partition.number));
+    const std::int64_t end = consumer_->offsets_at({&partition, 1}, Consumer::latest).front();
+    if (offset > end)
+      throw Error(fmt::format("{} ends at offset {}, so it cannot be read from {}", to_string(partition), end, offset));
   }
+  if (settings_.end) check_given(*settings_.end, "end at", topics);
   known_.emplace();
   std::vector<Bytes> splits = take_new(topics, settings_.start);
   if (splits.empty())
     context_.warn(fmt::format("no topic of Kafka at {} matches so far\n  {}", address_, some_of(topics)));
   return splits;
+}
+
+void PartitionFinder::check_given(const Offsets& offsets, std::string_view purpose, const Counts& topics) const {
+  for (const auto& [partition, offset] : offsets.given) {
+    const bool exists = topics.contains(partition.topic) && partition.number < topics.at(partition.topic);
+    if (exists && reads_topic(settings_, partition.topic)) continue;
+    throw Error(fmt::format("there is an offset to {} for {}, which is not a partition of this source", purpose,
+                            to_string(partition)));
+  }
 }
 
 std::vector<Bytes> PartitionFinder::take_new(const Counts& topics, const Offsets& start) {
@@ -85,10 +109,8 @@ std::vector<Bytes> PartitionFinder::take_new(const Counts& topics, const Offsets
   }
   if (partitions.empty()) return {};
 
-  const auto reset = settings_.brokers.properties.find("auto.offset.reset");
-  const bool skips_history =
-      start.kind == Offsets::Kind::group && reset != settings_.brokers.properties.end() && reset->second == "latest";
-  const auto starts = resolve(start, partitions, skips_history ? Consumer::latest : Consumer::earliest);
+  const auto starts =
+      resolve(start, partitions, start.kind == Offsets::Kind::group ? reset_of(settings_.brokers) : Consumer::earliest);
   const auto ends = settings_.end ? resolve(*settings_.end, partitions, Consumer::latest) : std::vector<std::int64_t>();
   std::vector<Bytes> splits;
   splits.reserve(partitions.size());
@@ -101,19 +123,24 @@ std::vector<Bytes> PartitionFinder::take_new(const Counts& topics, const Offsets
 }
 
 std::vector<std::int64_t> PartitionFinder::resolve(const Offsets& offsets, const std::vector<Partition>& partitions,
-                                                   std::int64_t otherwise) {
+                                                   std::optional<std::int64_t> otherwise) {
   using Kind = Offsets::Kind;
   if (offsets.kind == Kind::earliest) otherwise = Consumer::earliest;
   if (offsets.kind == Kind::latest || offsets.kind == Kind::time) otherwise = Consumer::latest;
   // Asked first: a message that comes between the two questions must not lie before the answer.
-  std::vector<std::int64_t> resolved = consumer_->offsets_at(partitions, otherwise);
+  std::vector<std::int64_t> resolved = consumer_->offsets_at(partitions, otherwise.value_or(Consumer::earliest));
 
   std::vector<std::int64_t> stated;
   if (offsets.kind == Kind::time)
     stated = consumer_->offsets_at(partitions, std::max<std::int64_t>(0, offsets.time.millis()));
   if (offsets.kind == Kind::group) stated = consumer_->group_offsets(partitions);
   for (std::size_t index = 0; index < partitions.size(); ++index) {
-    if (!stated.empty() && stated[index] >= 0) resolved[index] = stated[index];
+    if (!stated.empty() && stated[index] >= 0) {
+      resolved[index] = stated[index];
+    } else if (!otherwise) {
+      throw Error(fmt::format("the group has no offset for {}\n  Set auto.offset.reset to earliest or latest.",
+                              to_string(partitions[index])));
+    }
     if (const auto given = offsets.given.find(partitions[index]); given != offsets.given.end())
       resolved[index] = given->second;
   }

@@ -34,10 +34,12 @@ class PartitionFinder final : public SplitFinder {
   using Counts = std::map<std::string, std::int32_t>;
 
   std::vector<Bytes> first_look();
+  void check_given(const Offsets& offsets, std::string_view purpose, const Counts& topics) const;
   std::vector<Bytes> take_new(const Counts& topics, const Offsets& start);
-  /// `otherwise` is `Consumer::earliest` or `latest`, for the partitions of which the offsets say nothing.
+  /// `otherwise` is `Consumer::earliest` or `latest`, for the partitions of which the offsets say nothing. If it
+  /// is empty, they are an error.
   std::vector<std::int64_t> resolve(const Offsets& offsets, const std::vector<Partition>& partitions,
-                                    std::int64_t otherwise);
+                                    std::optional<std::int64_t> otherwise);
 
   const SourceSettings& settings_;
   const OperatorContext& context_;

@@ -30,6 +30,9 @@ std::string excerpt(std::string_view line, std::size_t offset) {
 
 void fail_at(const Place& place, std::string_view message) {
   if (!place.script) throw ScriptError(std::string(message));
+  // The message may quote what stands at the place.
+  if (is_in_malformed_secret(place.script->text, place.offset))
+    message = "a secret is written as 'name' = 'text', with each single quote in the text doubled";
   const std::string shown = without_secrets(place.script->text);
   const std::string_view text = shown;
   const std::string_view before = text.substr(0, place.offset);

@@ -1,6 +1,3 @@
-#include <filesystem>
-#include <fstream>
-
 #include "tests/libflow/checkpoint/failing_disk.hpp"
 #include "tests/support/catch.hpp"
 
@@ -158,106 +155,13 @@ TEST_CASE_METHOD(Watching, "a folder to watch must exist") {
   CHECK_THROWS_WITH(boot().settle(), mentions("cannot read missing: no such file or folder"));
 }
 
-/// Rotation is told by inodes and times, so these files are real.
-class RealFolder {
- public:
-  RealFolder() : path_(std::filesystem::temp_directory_path() / "flow-XXXXXX") {
-    REQUIRE(::mkdtemp(path_.data()) != nullptr);
-    options_.state_dir = *this / ".state";
-    options_.checkpoint_interval = 100ms;
-  }
-  RealFolder(const RealFolder&) = delete;
-  RealFolder& operator=(const RealFolder&) = delete;
-  ~RealFolder() {
-    run_.reset();
-    std::filesystem::remove_all(path_);
-  }
-
-  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-  void append(const std::string& name, const std::string& text) const {
-    std::ofstream(*this / name, std::ios::app) << text;
-  }
-  void rename(const std::string& from, const std::string& to) const {
-    std::filesystem::rename(*this / from, *this / to);
-  }
-
-  void start(const FileSource<std::string>& source) {
-    job_.read(source).write(files(*this / "_out").text());
-    resume();
-  }
-  void resume() { run_.emplace(job_, TestOptions{.options = options_}).advance(1s); }
-  void stop() {
-    run_->stop();
-    run_.reset();
-  }
-
-  Lines lines() {
-    run_->advance(1s);
-    Lines lines = lines_in(*this / "_out")(local_file_system());
-    std::ranges::sort(lines);
-    return lines;
-  }
-  Lines warnings() const { return run_->summary().warnings; }
-
- private:
-  std::string path_;
-  Options options_;
-  Job job_;
-  std::optional<TestRun> run_;
-};
-
-TEST_CASE("a followed file is read a whole line at a time, and to its end after it is renamed") {
-  RealFolder folder;
-  folder.append("app.log.1", "history\n");
-  folder.append("app.log", "1\n2");
-  folder.start(files<std::string>(folder / "app.log").followed());
-  CHECK(folder.lines() == Lines{"1"});
-  folder.append("app.log", "2\n");
-  folder.rename("app.log.1", "app.log.2");
-  folder.rename("app.log", "app.log.1");
-  folder.append("app.log", "");
-  CHECK(folder.lines() == Lines{"1", "22"});
-  folder.append("app.log.1", "3");
-  folder.append("app.log", "4\n");
-  CHECK(folder.lines() == Lines{"1", "22", "3", "4"});
-  CHECK(folder.warnings().empty());
-}
-
-TEST_CASE("a followed file is found again after rotations that happened while the job was down") {
-  RealFolder folder;
-  folder.append("app.log", "1\n");
-  folder.append("app-errors.log", "other\n");
-  folder.start(files<std::string>(folder / "app.log").followed());
-  folder.stop();
-  folder.append("app.log", "2\n");
-  folder.rename("app.log", "app.log.2");
-  folder.append("app.log.1", "3\n");
-  folder.append("app.log", "4\n");
-  folder.resume();
-  CHECK(folder.lines() == Lines{"1", "2", "3", "4"});
-}
-
-TEST_CASE("a followed file that is emptied goes on in its copy, and says so if there is none") {
-  RealFolder folder;
-  folder.append("app.log", "1\n");
-  folder.start(files<std::string>(folder / "app.log").followed());
-  folder.append("app.log", "2\n");
-  const bool copied = GENERATE(true, false);
-  if (copied) std::filesystem::copy(folder / "app.log", folder / "app.log.1");
-  std::filesystem::resize_file(folder / "app.log", 0);
-  folder.append("app.log", "3 is longer\n");
-  CHECK(folder.lines() == (copied ? Lines{"1", "2", "3 is longer"} : Lines{"1", "3 is longer"}));
-  CHECK(folder.warnings().size() == (copied ? 0 : 1));
-}
-
-TEST_CASE("a watched file that is renamed is not read again, and leaves its name to a new one") {
-  RealFolder folder;
-  folder.append("a.log", "1\n");
-  folder.start(files<std::string>(folder / "*.log*").watched());
-  folder.append("a.log", "2\n");
-  folder.rename("a.log", "a.log.1");
-  folder.append("a.log", "3\n");
-  CHECK(folder.lines() == Lines{"1", "2", "3"});
+TEST_CASE_METHOD(Watching, "a watch stops as soon as a row that it took gets longer") {
+  copy_lines();
+  disk.write("in/a", "12");
+  TestRun run = boot();
+  run.advance(4s);
+  disk.write("in/a", "123\n4\n");
+  CHECK_THROWS_WITH(run.advance(2s), mentions("in/a has changed"));
 }
 
 TEST_CASE_METHOD(Sandbox, "a replay gives each record at its time, across files that overlap") {

@@ -17,6 +17,19 @@ class LiveInput(ScriptTest):
                   "SELECT n FROM t")
         self.assertEqual(self.run_script(script, input="n,word\n1,a\n2,b"), [{"n": 1}, {"n": 2}])
 
+    def test_standard_input_is_refused_a_second_reader(self):
+        create = "CREATE TABLE t (word STRING) WITH ('connector' = 'stdin', 'format' = 'raw');"
+        for queries in ("SELECT * FROM t UNION ALL SELECT UPPER(word) FROM t", "SELECT * FROM t; SELECT * FROM t",
+                        "SELECT a.word FROM t a JOIN t b ON a.word = b.word"):
+            self.assertEqual(self.run_script(create + queries, input="a\n", code=1), [])
+            self.assertIn("standard input can be read only once", self.stderr)
+
+    def test_a_header_is_waited_for_after_blank_lines(self):
+        script = ("CREATE TABLE t (word STRING, n STRING) WITH ('connector' = 'stdin', 'format' = 'csv');"
+                  "SELECT word FROM t")
+        with subprocess.Popen("echo; sleep 0.5; echo n,word; echo 1,a", shell=True, stdout=subprocess.PIPE) as sender:
+            self.assertEqual(self.run_script(script, stdin=sender.stdout), [{"word": "a"}])
+
     def test_a_socket_is_a_table(self):
         server = self.enterContext(socket.create_server(("127.0.0.1", 0)))
 

@@ -6,6 +6,7 @@
 
 #include "actors/command_line/job_main.hpp"
 #include "libflow/sql/data/spelling.hpp"
+#include "libflow/sql/syntax/secrets.hpp"
 
 namespace flow::sql {
 namespace {
@@ -34,14 +35,20 @@ bool has_lasting_output(const Plan& plan) {
                              [](const Node& node) { return node.sink && node.sink->life == OutputLife::durable; });
 }
 
-/// What names a query's state. As with flags, a job may resume with another parallelism or other checkpoints.
+bool reads_standard_input(const Plan& plan) {
+  return std::ranges::any_of(plan.nodes(),
+                             [](const Node& node) { return node.source && node.source->traits().tied_to_process; });
+}
+
+/// What names a query's state. As with flags, a job may resume with another parallelism or other checkpoints, and
+/// with a new password.
 std::string identity_of(const Query& query) {
   std::string identity;
   for (const std::string& statement : query.definition()) {
     const Text key = Text(statement).substr(statement.find('\'') + 1);
     const bool tunes = in_capitals(statement.substr(0, 3)) == "SET" &&
                        (key.starts_with("parallelism.") || key.starts_with("execution.checkpointing."));
-    if (!tunes) identity += statement + ';';
+    if (!tunes) identity += without_secret_properties(statement) + ';';
   }
   return identity;
 }
@@ -59,6 +66,10 @@ int ScriptRunner::run(std::string script, std::string name) {
       plan = plan_for(*query, format_);
       if (has_lasting_output(plan)) lasting_jobs.push_back(identity_of(*query));
     }
+  }
+  if (std::ranges::count_if(steps, reads_standard_input, &std::pair<Session::Outcome, Plan>::second) > 1) {
+    throw Error(
+        "standard input can be read only once, but several queries read it\n  Save it to a file, and read that.");
   }
   if (jobs > 1 && !invocation_.options.from_savepoint.empty()) {
     throw Error("a savepoint belongs to one job, but the script has several\n  Leave out the other queries.");
@@ -94,7 +105,8 @@ std::optional<int> ScriptRunner::run_once(const Query& query, const Plan& plan, 
 std::optional<int> ScriptRunner::run(const Query& query, const Plan& plan) {
   std::string definition;
   for (const std::string& statement : query.definition()) definition += statement + "\n;";
-  std::vector<std::string> words = {program_, "sql", "--execute=" + definition};
+  // These words are shown, as the command that repeats a simulation.
+  std::vector<std::string> words = {program_, "sql", "--execute=" + without_secret_properties(definition)};
   words.insert(words.end(), flags_.begin(), flags_.end());
   const std::set<std::string> folders = folders_written_by(plan);
   if (!folders.empty() && std::ranges::includes(written_, folders)) {

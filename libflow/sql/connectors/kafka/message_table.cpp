@@ -92,10 +92,11 @@ std::vector<std::string> payload_options(const TableDefinition& table) {
 
 kafka::Brokers brokers_of(const TableDefinition& table) {
   const TableOptions options(table);
-  kafka::Brokers brokers(options.required("properties.bootstrap.servers"));
+  kafka::Brokers brokers("");
   if (const auto path = options.text("properties-file")) brokers = brokers.with_file(*path);
   for (const auto& [name, value] : with_options_under(std::string(property_prefix), table).options)
     brokers = brokers.with(name, value);
+  if (brokers.servers.empty()) options.required("properties.bootstrap.servers");
   return brokers;
 }
 

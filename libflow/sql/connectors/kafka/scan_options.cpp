@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <fmt/core.h>
+
 #include "libflow/sql/connectors/kafka/message_table.hpp"
 #include "libflow/sql/connectors/table_options.hpp"
 
@@ -35,7 +37,22 @@ kafka::Offsets offsets_for(const std::string& mode, const std::string& prefix, c
   }
   if (scan.brokers.properties.contains("group.id")) return kafka::group_offsets();
   if (options.text(prefix + "mode")) options.refuse(prefix + "mode", "needs 'properties.group.id'");
+  const auto reset = scan.brokers.properties.find("auto.offset.reset");
+  if (reset != scan.brokers.properties.end() && reset->second != "earliest") {
+    throw Error(
+        "auto.offset.reset has no effect without 'properties.group.id'\n  Say where to start with "
+        "'scan.startup.mode'.");
+  }
   return kafka::earliest();
+}
+
+void refuse_unused(const std::string& mode, const std::string& prefix, const TableOptions& options) {
+  for (const auto& [key, its_mode] :
+       {std::pair<Text, Text>{"timestamp-millis", "timestamp"}, {"specific-offsets", "specific-offsets"}}) {
+    const std::string option = prefix + std::string(key);
+    if (mode != its_mode && options.text(option))
+      options.refuse(option, fmt::format("needs '{}mode' = '{}'", prefix, its_mode));
+  }
 }
 
 }  // namespace
@@ -52,9 +69,11 @@ kafka::SourceSettings scan_of(const TableDefinition& table) {
 
   const std::string start = options.choice(
       "scan.startup.mode", {"group-offsets", "earliest-offset", "latest-offset", "timestamp", "specific-offsets"});
+  refuse_unused(start, "scan.startup.", options);
   scan.start = offsets_for(start, "scan.startup.", options, scan);
   const std::string end = options.choice(
       "scan.bounded.mode", {"unbounded", "group-offsets", "latest-offset", "timestamp", "specific-offsets"});
+  refuse_unused(end, "scan.bounded.", options);
   if (end != "unbounded") scan.end = offsets_for(end, "scan.bounded.", options, scan);
 
   scan.discovery_interval =

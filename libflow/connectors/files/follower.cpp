@@ -1,0 +1,210 @@
+#include "libflow/connectors/files/follower.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "libflow/connectors/files/file_records.hpp"
+#include "libflow/connectors/files/rotations.hpp"
+#include "libflow/formats/bytes/lines.hpp"
+#include "libflow/formats/file_changes.hpp"
+
+namespace flow {
+namespace {
+
+using namespace std::chrono_literals;
+using formats::OpenFile;
+
+class Follower final : public RecordReader {
+ public:
+  Follower(const FileInput& input, const Schema& schema, FollowedPlace place, const OperatorContext& context)
+      : input_(input),
+        schema_(schema),
+        context_(context),
+        files_(context.environment.files),
+        place_(std::move(place)) {}
+
+  Outcome next(void* record) override {
+    for (bool looked = false;; looked = true) {
+      if (late_) {
+        const Outcome outcome = outcome_for(late_->rows.next(record), Outcome::empty);
+        Generation& generation = place_.past[late_->generation];
+        generation.offset = late_->rows.offset();
+        if (outcome != Outcome::empty) return outcome;
+        generation.seen_as(late_->file);
+        late_.reset();
+      }
+      const Outcome outcome = rows_ ? outcome_for(rows_->next(record), Outcome::empty) : Outcome::empty;
+      if (outcome != Outcome::empty || (looked && !superseded_)) return outcome;
+      look();
+    }
+  }
+
+  const BadRecord& bad_record() const override { return (late_ ? late_->rows : *rows_).bad_record(); }
+  std::uint64_t record_offset() const override { return (late_ ? late_->rows : *rows_).record_offset(); }
+
+  Bytes position() const override {
+    FollowedPlace place = place_;
+    if (rows_) place.current.offset = rows_->offset();
+    return pack(place);
+  }
+
+ private:
+  using Files = std::vector<FileInfo>;
+
+  /// What a writer has added to a past generation, which it still had open.
+  struct LateRows {
+    std::size_t generation;
+    FileInfo file;
+    FileReader rows;
+  };
+
+  /// Called when all that could be read has been.
+  void look() {
+    Generation& current = place_.current;
+    if (rows_) current.offset = rows_->offset();
+    if (rows_ && !current.is_held_by(*text_)) rows_.reset();
+    const std::optional<FileInfo> live = files_.find(input_.path);
+    const bool reads_live = rows_ && live && live->identity == current.identity;
+    if (reads_live && !must_list(*live)) return read_on(*live, false);
+
+    Files unread = unread_rotations();
+    if (late_) return;
+    // Its writer may go on with the old file until it has begun the new one.
+    if (live && (reads_live || has_a_line(*live))) unread.push_back(*live);
+    const std::optional<FileInfo> own = take_own(unread);
+    if (own && (!rows_ || (reads_live && own->path != input_.path))) open(*own);
+    if (own && own->path == input_.path) return read_on(*own, false);
+
+    const bool was_read_to_its_end = std::exchange(superseded_, rows_ && !unread.empty());
+    if (!unread.empty() && (!rows_ || was_read_to_its_end)) return move_on_to(unread.front());
+    if (own) return read_on(*own, superseded_);
+    if (rows_) rows_->read_on(superseded_);
+  }
+
+  /// A file of which only a header has been read looks the same after it was emptied and begun anew.
+  bool must_list(const FileInfo& live) const {
+    return context_.environment.clock.elapsed() >= next_listing_ ||
+           (place_.current.offset < Generation::head_bytes && !place_.current.is_unchanged_in(live));
+  }
+
+  /// Oldest first. Sets `late_` if a past generation has grown.
+  Files unread_rotations() {
+    next_listing_ = context_.environment.clock.elapsed() + 500ms;
+    const Timestamp now = context_.environment.clock.now();
+    // A file that is being moved can escape one listing, so it is not forgotten at once.
+    std::erase_if(place_.past, [&](const Generation& past) { return now - past.missing_since.value_or(now) > 1min; });
+
+    Files rotations = rotations_of(files_, input_.path);
+    std::erase_if(rotations, [&](const FileInfo& file) { return file.size == 0; });
+    const auto found = take_files_of(place_.past, place_.current, rotations, files_);
+    for (std::size_t index = 0; index < found.size(); ++index) {
+      Generation& past = place_.past[index];
+      past.missing_since = found[index] ? std::nullopt : std::optional(past.missing_since.value_or(now));
+      if (found[index] && !late_ && !past.is_unchanged_in(*found[index])) look_for_late_rows(index, *found[index]);
+    }
+    std::erase_if(rotations, [&](const FileInfo& file) {
+      if (in_seconds(file.modified) < in_seconds(place_.since)) return true;
+      if (!is_unreadable_archive(file)) return !OpenFile(files_, file.path).has_byte_at(0);
+      if (rows_ && in_seconds(file.modified) == in_seconds(place_.current.modified)) return true;
+      context_.warn(file.path + " is neither gzip nor zstd, so any rows in it that were unread are left out");
+      place_.past.push_back(as_history(files_, file));
+      return true;
+    });
+    return rotations;
+  }
+
+  void look_for_late_rows(std::size_t index, const FileInfo& file) {
+    Generation& past = place_.past[index];
+    if (past.offset == Generation::all || is_unreadable_archive(file)) return past.seen_as(file);
+    const OpenFile text(files_, file.path);
+    if (!text.has_byte_at(past.offset)) return past.seen_as(file);
+    late_.emplace(LateRows{index, file, rows_from(text, past.offset)});
+    late_->rows.read_on(!text.plain);
+  }
+
+  /// Finds the current generation by its identity if it was renamed, or else by its content if it was copied.
+  std::optional<FileInfo> take_own(Files& unread) const {
+    const Generation& current = place_.current;
+    if (current.head.end == 0) return std::nullopt;
+    const auto holds_it = [&](const FileInfo& file) {
+      if (rows_ && file.path == input_.path && file.identity == current.identity) return true;
+      return in_seconds(file.modified) >= in_seconds(current.modified) &&
+             current.is_held_by(OpenFile(files_, file.path));
+    };
+    auto own = std::ranges::find(unread, current.identity, &FileInfo::identity);
+    if (own == unread.end() || !holds_it(*own)) own = std::ranges::find_if(unread, holds_it);
+    if (own == unread.end()) return std::nullopt;
+    if (own->path == input_.path) {
+      // A copy that goes on otherwise shows that the file was emptied, though it starts as before.
+      own = std::ranges::find_if(unread.begin(), own, [&](const FileInfo& copy) {
+        return holds_it(copy) &&
+               !is_unchanged(OpenFile(files_, input_.path),
+                             bytes_from(OpenFile(files_, copy.path), current.offset, Generation::head_bytes));
+      });
+    }
+    FileInfo file = std::move(*own);
+    unread.erase(own);
+    return file;
+  }
+
+  bool has_a_line(const FileInfo& file) const {
+    const OpenFile text(files_, file.path);
+    formats::FileWindow head(text, 0, formats::FileWindow::end_of_file);
+    const char line_end = formats::find_line_end(head);
+    return head.bytes().find(line_end) != std::string_view::npos || !head.holds_the_end();
+  }
+
+  void move_on_to(const FileInfo& file) {
+    if (!rows_ && place_.current.head.end > 0) {
+      context_.warn(
+          fmt::format("{} was emptied or replaced, and no rotated copy lies beside it, so any rows after its first {} "
+                      "bytes were never read\n  The job goes on with {}.",
+                      input_.path, place_.current.offset, file.path));
+    }
+    if (rows_) place_.past.push_back(place_.current);
+    place_.current = {};
+    open(file);
+    read_on(file, false);
+  }
+
+  FileReader rows_from(const OpenFile& text, std::uint64_t offset) const {
+    return {text, input_, FileSplit{text.path, offset, offset}, schema_, context_.options.time_zone};
+  }
+
+  void open(const FileInfo& file) {
+    superseded_ = false;
+    text_.emplace(files_, file.path);
+    rows_ = rows_from(*text_, place_.current.offset);
+  }
+
+  void read_on(const FileInfo& file, bool to_its_end) {
+    Generation& current = place_.current;
+    current.seen_as(file);
+    if (current.head.end < Generation::head_bytes) current.head = bytes_from(*text_, 0, Generation::head_bytes);
+    if (file.path == input_.path) place_.since = file.modified;
+    superseded_ = to_its_end;
+    rows_->read_on(to_its_end);
+  }
+
+  const FileInput& input_;
+  const Schema& schema_;
+  const OperatorContext& context_;
+  FileSystem& files_;
+  FollowedPlace place_;
+  std::optional<OpenFile> text_;
+  std::optional<FileReader> rows_;
+  std::optional<LateRows> late_;
+  /// The open generation is being read to its very end, as a later one has begun.
+  bool superseded_ = false;
+  std::chrono::nanoseconds next_listing_{};
+};
+
+}  // namespace
+
+std::unique_ptr<RecordReader> follow(const FileInput& input, const Schema& schema, FollowedPlace place,
+                                     const OperatorContext& context) {
+  return std::make_unique<Follower>(input, schema, std::move(place), context);
+}
+
+}  // namespace flow
