@@ -41,6 +41,8 @@ class LineEditor {
 
   Got append_line(std::string& text) {
     prompt_ = text.empty() ? "flow> " : "   -> ";
+    // Otherwise the prompt shows before the terminal is raw, and a Ctrl-D that comes between is lost.
+    el_set(editor_.get(), EL_PREP_TERM, 1);
     int count = 0;
     const char* line = el_gets(editor_.get(), &count);
     if (line == nullptr) return count < 0 && errno == EINTR ? Got::interrupted : Got::end;
