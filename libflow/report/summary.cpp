@@ -102,9 +102,9 @@ std::vector<std::string> lateness_warnings(const Program& program, const std::ve
         "{:.1f}% of the records were late for \"{}\", and are missing from its results\n  {}",
         100.0 * static_cast<double>(seen.late) / static_cast<double>(seen.records_in),
         program.graph.vertices[index].name,
-        program.finite
-            ? "If the input is not sorted by time, run with --batch: nothing is then late. Or raise out_of_order(...)."
-            : "Raise out_of_order(...) or allowed_lateness(...)."));
+        program.finite ? "If the input is not sorted by time, run with --batch: nothing is then late. Or raise "
+                         "out_of_order(...),\n  which in SQL is the INTERVAL of the WATERMARK."
+                       : "Raise out_of_order(...) or allowed_lateness(...); in SQL, the INTERVAL of the WATERMARK."));
   }
   return warnings;
 }

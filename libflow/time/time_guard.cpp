@@ -71,7 +71,8 @@ void TimeGuard::check_unit(Timestamp time) {
   if (is_recent_in(time, 1)) {
     warn(
         "the times are in early 1970, and look like seconds that were read as milliseconds\n"
-        "  Make them with flow::Timestamp::from_seconds, or read a file with .time_format(\"epoch_seconds\").");
+        "  Make them with flow::Timestamp::from_seconds, or read a file with .time_format(\"epoch_seconds\").\n"
+        "  In SQL, use TO_TIMESTAMP_LTZ(seconds, 0).");
   } else if (is_recent_in(time, 1'000'000) || is_recent_in(time, 1'000'000'000)) {
     warn(
         "the times are ages ahead, and look like microseconds or nanoseconds that were read as milliseconds\n"

@@ -14,7 +14,7 @@ namespace flow::sql {
 ///     bool take(State&, const Turn&, row)    returns false if the row is late
 ///     bool is_empty(const State&)
 ///
-/// With timers, it also has:
+/// If not every row keeps its key from expiring, it also has `bool renews(const State&)`. With timers, it has:
 ///
 ///     Deadline due(const State&)             the watermark at which the key has work
 ///     void fire(State&, const Turn&)         may stop when the output is full, and leave the rest due
@@ -87,13 +87,18 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
 
   void take_row(Record<RowRef>& record) {
     const Entry entry = find_or_add(cells_, record.value.key, [] { return Cell(); });
-    entry->second.last_used = clocks_.now;
+    if (renews(entry->second.state)) entry->second.last_used = clocks_.now;
     has_had_key_ = true;
     if (!logic_.take(entry->second.state, turn_of(entry), std::as_const(record))) [[unlikely]] {
       ++this->counters_.late;
       view_.set_aside(record, this->outputs_[1]);
     }
     book_or_drop(entry);
+  }
+
+  static bool renews(const State& state) {
+    if constexpr (requires { &Logic::renews; }) return Logic::renews(state);
+    return true;
   }
 
   void on_due(Entry entry, Cell& cell, Timer timer) {

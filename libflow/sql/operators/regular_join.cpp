@@ -10,18 +10,28 @@ struct JoinedRow {
   std::string row;
   /// How many rows of the other side it pairs with.
   std::int64_t partners = 0;
+  /// By the wall clock.
+  Timestamp added = {};
 };
-BOOST_DESCRIBE_STRUCT(JoinedRow, (), (row, partners))
+BOOST_DESCRIBE_STRUCT(JoinedRow, (), (row, partners, added))
 
 /// One key's rows on one side, in no order.
 class RowBag {
  public:
   std::span<JoinedRow> rows() { return rows_; }
   bool empty() const { return rows_.empty(); }
+  Timestamp oldest() const { return oldest_; }
 
-  void add(Text row, std::int64_t partners) {
+  void add(Text row, std::int64_t partners, Timestamp now) {
     if (index_) (*index_)[hash_text(row)].push_back(rows_.size());
-    rows_.push_back({std::string(row), partners});
+    rows_.push_back({std::string(row), partners, now});
+    oldest_ = std::min(oldest_, now);
+  }
+
+  void expire(Timestamp added_by) {
+    if (added_by < oldest_) return;
+    if (std::erase_if(rows_, [&](const JoinedRow& row) { return row.added <= added_by; }) > 0) index_.reset();
+    oldest_ = empty() ? Timestamp::max() : std::ranges::min_element(rows_, {}, &JoinedRow::added)->added;
   }
 
   /// Returns whether it had the row.
@@ -65,6 +75,8 @@ class RowBag {
   }
 
   std::vector<JoinedRow> rows_;
+  /// No row was added before this.
+  Timestamp oldest_ = Timestamp::min();
   /// Made when a row is first taken back from many.
   std::unique_ptr<Index> index_;
 
@@ -75,8 +87,15 @@ class RegularJoin {
  public:
   using State = std::array<RowBag, 2>;
 
-  RegularJoin(const JoinShape& shape, const OperatorContext& context)
-      : joiner_(shape, context), only_asks_for_any_(!gives_pairs(shape.kind) && !shape.condition) {}
+  struct Settings {
+    JoinShape shape;
+    std::optional<Duration> ttl;
+  };
+
+  RegularJoin(const Settings& settings, const OperatorContext& context)
+      : joiner_(settings.shape, context),
+        only_asks_for_any_(!gives_pairs(settings.shape.kind) && !settings.shape.condition),
+        ttl_(only_asks_for_any_ ? std::nullopt : settings.ttl) {}
 
   static void prepare(RowView&) {}
   static bool is_empty(const State& sides) { return sides[left_side].empty() && sides[right_side].empty(); }
@@ -87,11 +106,16 @@ class RegularJoin {
     const Joiner::Stamp stamp{Timestamp::min(), record.origin, turn.input.batch().change(record.value.row)};
     std::int64_t partners = 0;
     if (turn.input.can_match(record.value.row)) {
+      if (ttl_) {
+        sides[1 - side].expire(turn.now - *ttl_);
+        // Its own side is not searched, so that can wait until there is much to drop.
+        if (sides[side].oldest() <= turn.now - 2 * *ttl_) sides[side].expire(turn.now - *ttl_);
+      }
       // A row that has expired takes nothing back.
       if (!adds(stamp.change) && !sides[side].remove(row)) return true;
       partners = only_asks_for_any_ ? meet_any(sides, side, turn.out, stamp)
                                     : meet(sides[1 - side].rows(), side, row, turn.out, stamp);
-      if (adds(stamp.change)) sides[side].add(row, partners);
+      if (adds(stamp.change)) sides[side].add(row, partners, turn.now);
     }
     joiner_.emit_single(side, row, partners > 0, turn.out, stamp);
     return true;
@@ -129,12 +153,15 @@ class RegularJoin {
 
   Joiner joiner_;
   bool only_asks_for_any_;
+  /// For each row. Without it, rows expire only with their key.
+  std::optional<Duration> ttl_;
 };
 
 }  // namespace
 
 OperatorFactory regular_join(KeyedSetup keyed, JoinShape shape) {
-  return operator_factory<KeyedOperator<RegularJoin>>(std::move(keyed), std::move(shape));
+  RegularJoin::Settings settings{std::move(shape), keyed.ttl};
+  return operator_factory<KeyedOperator<RegularJoin>>(std::move(keyed), std::move(settings));
 }
 
 }  // namespace flow::sql

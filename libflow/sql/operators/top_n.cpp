@@ -121,6 +121,8 @@ class FirstRow {
 
   static void prepare(RowView&) {}
   static bool is_empty(const First& first) { return first.stage == First::Stage::unseen; }
+  /// A duplicate does not, so a busy key gives one row for each TTL.
+  static bool renews(const First& first) { return is_empty(first); }
 
   bool take(First& first, const Turn& turn, const Record<RowRef>& record) const {
     if (!is_empty(first) && first.time <= record.time) return true;

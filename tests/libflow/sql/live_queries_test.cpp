@@ -122,6 +122,30 @@ TEST_CASE_METHOD(LiveQuery, "a key is forgotten once it has had no row for the T
   CHECK(changes() == Lines{"+1"});
 }
 
+TEST_CASE_METHOD(LiveQuery, "de-duplication gives a busy key's first row again after each TTL") {
+  settings = "SET 'table.exec.state.ttl' = '10 seconds';";
+  start("SELECT value FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY key ORDER BY now) AS n FROM pl) WHERE n = 1");
+  for (std::int64_t value = 0; value < 7; ++value) {
+    feed(left, {at(0, "k", value)});
+    run->advance(4s);
+  }
+  CHECK(changes() == Lines{"+0", "+3", "+6"});
+}
+
+TEST_CASE_METHOD(LiveQuery, "each row of a busy key leaves a regular join after the TTL, counted across a restore") {
+  settings = "SET 'table.exec.state.ttl' = '10 seconds';";
+  const std::string query = "SELECT l.value FROM l JOIN r ON l.key = r.key";
+  start(query);
+  for (std::int64_t value = 0; value < 3; ++value) {
+    feed(left, {at(0, "k", value)});
+    run->advance(4s);
+  }
+  stop();
+  start(query, 2);
+  feed(right, {at(0)});
+  CHECK(changes() == Lines{"+1", "+2"});
+}
+
 TEST_CASE_METHOD(LiveQuery, "a savepoint restores under a new filter, and is refused for another aggregate") {
   start("SELECT SUM(value) FROM l GROUP BY key");
   feed(left, {at(0, "k", 5)});
