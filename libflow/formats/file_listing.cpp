@@ -82,6 +82,11 @@ std::optional<std::vector<FileInfo>> list_input_files(FileSystem& files, const s
   return found;
 }
 
+bool has_moved(FileSystem& files, const FileInfo& listed) {
+  const std::optional<FileInfo> file = files.find(listed.path);
+  return !file || file->identity != listed.identity;
+}
+
 void refuse_missing_input(const std::string& path) {
   throw Error(fmt::format("cannot read {}: {}", path, is_pattern(path) ? "no file matches" : "no such file or folder"));
 }

@@ -27,4 +27,7 @@ bool input_includes(const std::string& input, const std::string& folder);
 /// One spelling for all of a path's.
 std::filesystem::path whole_path(const std::string& path);
 
+/// Whether a file has left its name since it was listed.
+bool has_moved(FileSystem& files, const FileInfo& listed);
+
 }  // namespace flow

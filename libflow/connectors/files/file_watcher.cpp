@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "libflow/connectors/files/file_records.hpp"
+#include "libflow/connectors/files/other_names.hpp"
 #include "libflow/formats/file_changes.hpp"
 #include "libflow/formats/file_layout.hpp"
 #include "libflow/formats/file_listing.hpp"
@@ -14,8 +15,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How much of each end of a file tells it from others.
-constexpr std::uint64_t telling_bytes = 4096;
 /// A file that is being moved can escape one listing, so it is not forgotten at once.
 constexpr Duration forget_after = 1min;
 
@@ -34,26 +33,6 @@ bool has_identity_of(const FileInfo& file, const WatchedFile& known) {
   return file.identity == known.identity && (file.modified == known.modified || file.size > known.size);
 }
 
-/// Whether compression, after a rotation or not, may have given the file at `original` that name.
-bool may_be_archive_of(const std::filesystem::path& path, const std::filesystem::path& original) {
-  return (path.extension() == ".gz" || path.extension() == ".zst") &&
-         path.filename().string().starts_with(original.stem().string());
-}
-
-/// Keeps one name of a file that has several, through links.
-void drop_aliases(std::vector<FileInfo>& listed, FileSystem& files) {
-  std::map<std::uint64_t, FileInfo> first;
-  std::erase_if(listed, [&](const FileInfo& file) {
-    const auto [entry, is_first] = first.emplace(file.identity, file);
-    if (is_first || file.identity == 0) return false;
-    const FileInfo& other = entry->second;
-    if (file.size == other.size && file.modified == other.modified) return true;
-    // It has just grown, or else files on two disks have one identity.
-    const std::uint64_t shared = std::min({file.size, other.size, telling_bytes});
-    return is_unchanged({file.path, files.open(file.path)}, hashed({other.path, files.open(other.path)}, 0, shared));
-  });
-}
-
 ReadRange bytes_before(const formats::OpenFile& text, std::uint64_t offset) {
   return hashed(text, offset - std::min(offset, telling_bytes), offset);
 }
@@ -64,15 +43,6 @@ void set_taken(WatchedFile& known, const formats::OpenFile& text, std::uint64_t 
 }
 
 }  // namespace
-
-FileSplit under_its_present_name(FileSplit split, FileSystem& files, const FileInput& input) {
-  const std::optional<FileInfo> named = files.find(split.path);
-  if (split.identity == 0 || (named && named->identity == split.identity)) return split;
-  const auto listed = list_input_files(files, input.path).value_or(std::vector<FileInfo>());
-  const auto renamed = std::ranges::find(listed, split.identity, &FileInfo::identity);
-  if (renamed != listed.end()) split.path = renamed->path;
-  return split;
-}
 
 FileWatcher::FileWatcher(const FileInput& input, const Schema& schema, const OperatorContext& context,
                          const Bytes& memory)
@@ -117,9 +87,27 @@ std::vector<Bytes> FileWatcher::look() {
   std::erase_if(*listed, is_temporary);
   drop_aliases(*listed, context_.environment.files);
 
+  // What was concluded from files that moved meanwhile is undone, and left to the next look.
+  Files before = files_;
+  const auto is_stale = [&](const FileInfo& file) {
+    const auto known = before.find(file.path);
+    const bool was_read = known == before.end() || !is_as_it_was(file, known->second) || known->second.unfinished;
+    return was_read && has_moved(context_.environment.files, file);
+  };
+  try {
+    const std::vector<FileSplit> splits = new_splits(*listed);
+    if (std::ranges::none_of(*listed, is_stale)) return packed(splits);
+  } catch (const Error&) {
+    if (std::ranges::none_of(*listed, is_stale)) throw;
+  }
+  files_ = std::move(before);
+  return {};
+}
+
+std::vector<FileSplit> FileWatcher::new_splits(const std::vector<FileInfo>& listed) {
   Files earlier = std::exchange(files_, {});
   std::vector<const FileInfo*> changed;
-  for (const FileInfo& file : *listed) {
+  for (const FileInfo& file : listed) {
     const auto known = earlier.find(file.path);
     if (known != earlier.end() && is_as_it_was(file, known->second)) {
       files_.insert(earlier.extract(known));
@@ -137,8 +125,8 @@ std::vector<Bytes> FileWatcher::look() {
   }
 
   std::vector<FileSplit> splits;
-  for (const FileInfo& file : *listed) take_new_rows(file, splits);
-  return packed(splits);
+  for (const FileInfo& file : listed) take_new_rows(file, splits);
+  return splits;
 }
 
 bool FileWatcher::take_over_renamed(const FileInfo& file, Files& earlier) {
@@ -230,8 +218,11 @@ void FileWatcher::cut_new_rows(const FileInfo& file, WatchedFile& known, bool co
   for (FileSplit& piece : pieces) {
     piece.identity = file.identity;
     // The splits before it may be forgotten by the time that an edit moves it.
-    if (piece.begin > layout.data_begin)
+    if (piece.begin > layout.data_begin) {
       piece.read = {hashed(text, 0, layout.data_begin), bytes_before(text, piece.begin)};
+    } else {
+      piece.read = {hashed(text, 0, std::min({piece.end, end, telling_bytes}))};
+    }
   }
   set_taken(known, text, end);
   splits.insert(splits.end(), pieces.begin(), pieces.end());

@@ -29,9 +29,6 @@ struct WatchedFile {
 };
 BOOST_DESCRIBE_STRUCT(WatchedFile, (), (size, identity, modified, head, tail, unfinished, missing_since))
 
-/// The split, in case its file has been renamed.
-FileSplit under_its_present_name(FileSplit split, FileSystem& files, const FileInput& input);
-
 /// Makes splits of the whole rows that appear in an input's files, and remembers a file for as long as it is there.
 class FileWatcher final : public SplitFinder {
  public:
@@ -49,6 +46,7 @@ class FileWatcher final : public SplitFinder {
   /// Returns whether the split is to be dropped.
   bool take_back(const FileSplit& listed);
 
+  std::vector<FileSplit> new_splits(const std::vector<FileInfo>& listed);
   /// Takes from `earlier` what was known of the file under another name, or else under its own.
   bool take_over_renamed(const FileInfo& file, Files& earlier);
   bool take_over_compressed(const FileInfo& file, Files& earlier);

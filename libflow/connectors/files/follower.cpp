@@ -8,6 +8,7 @@
 #include "libflow/connectors/files/rotations.hpp"
 #include "libflow/formats/bytes/lines.hpp"
 #include "libflow/formats/file_changes.hpp"
+#include "libflow/formats/file_listing.hpp"
 
 namespace flow {
 namespace {
@@ -65,10 +66,40 @@ class Follower final : public RecordReader {
     if (rows_) current.offset = rows_->offset();
     if (rows_ && !current.is_held_by(*text_)) rows_.reset();
     const std::optional<FileInfo> live = files_.find(input_.path);
-    const bool reads_live = rows_ && live && live->identity == current.identity;
-    if (reads_live && !must_list(*live)) return read_on(*live, false);
+    if (is_open(live) && !must_list(*live)) return read_on(*live, false);
 
-    Files unread = unread_rotations();
+    // A rotation takes several steps. Whatever was concluded in the middle of one is undone.
+    const FollowedPlace before = place_;
+    const std::optional<OpenFile> text = rows_ ? text_ : std::nullopt;
+    const Files rotations = rotations_of(files_, input_.path);
+    try {
+      look_among(rotations, live);
+      if (are_still(rotations, live)) return;
+    } catch (const Error&) {
+      if (are_still(rotations, live)) throw;
+    }
+    place_ = before;
+    text_ = text;
+    rows_ = text ? std::optional(rows_from(*text, current.offset)) : std::nullopt;
+    late_.reset();
+    superseded_ = false;
+  }
+
+  bool is_open(const std::optional<FileInfo>& live) const {
+    return rows_ && live && live->identity == place_.current.identity;
+  }
+
+  bool are_still(const Files& rotations, const std::optional<FileInfo>& live) const {
+    const auto same = [](const FileInfo& now, const FileInfo& then) {
+      return now.path == then.path && now.identity == then.identity;
+    };
+    return std::ranges::equal(rotations_of(files_, input_.path), rotations, same) &&
+           !(live && has_moved(files_, *live));
+  }
+
+  void look_among(const Files& rotations, const std::optional<FileInfo>& live) {
+    const bool reads_live = is_open(live);
+    Files unread = unread_among(rotations);
     if (late_) return;
     // Its writer may go on with the old file until it has begun the new one.
     if (live && (reads_live || has_a_line(*live))) unread.push_back(*live);
@@ -89,13 +120,12 @@ class Follower final : public RecordReader {
   }
 
   /// Oldest first. Sets `late_` if a past generation has grown.
-  Files unread_rotations() {
+  Files unread_among(Files rotations) {
     next_listing_ = context_.environment.clock.elapsed() + 500ms;
     const Timestamp now = context_.environment.clock.now();
     // A file that is being moved can escape one listing, so it is not forgotten at once.
     std::erase_if(place_.past, [&](const Generation& past) { return now - past.missing_since.value_or(now) > 1min; });
 
-    Files rotations = rotations_of(files_, input_.path);
     std::erase_if(rotations, [&](const FileInfo& file) { return file.size == 0; });
     const auto found = take_files_of(place_.past, place_.current, rotations, files_);
     for (std::size_t index = 0; index < found.size(); ++index) {

@@ -52,7 +52,8 @@ std::vector<std::optional<FileInfo>> take_files_of(const std::vector<Generation>
   // One that is only a header is the start of them all, so the longest choose first.
   std::vector<std::size_t> order(past.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return past[index].head.end; });
+  std::ranges::sort(order, {},
+                    [&](std::size_t index) { return std::pair(Generation::head_bytes - past[index].head.end, index); });
 
   std::vector<std::optional<FileInfo>> found(past.size());
   const auto take = [&](const std::function<bool(const Generation&, const FileInfo&)>& fits) {
@@ -74,7 +75,7 @@ std::vector<std::optional<FileInfo>> take_files_of(const std::vector<Generation>
     const bool has_more = generation.offset != Generation::all && text.has_byte_at(generation.offset);
     const bool may_be_current =
         file.identity == current.identity || (has_more && current.head.end >= generation.head.end);
-    return !(may_be_current && current.head.end > 0 && current.is_held_by(text));
+    return !may_be_current || current.head.end == 0 || !current.is_held_by(text);
   });
   return found;
 }

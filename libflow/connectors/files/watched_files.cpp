@@ -1,5 +1,7 @@
 #include "libflow/connectors/files/file_records.hpp"
 #include "libflow/connectors/files/file_watcher.hpp"
+#include "libflow/connectors/files/other_names.hpp"
+#include "libflow/formats/file_changes.hpp"
 #include "libflow/time/duration_text.hpp"
 
 namespace flow {
@@ -27,7 +29,10 @@ class WatchedFiles final : public FileRecords {
   }
 
   std::unique_ptr<RecordReader> open(const Bytes& split, const OperatorContext& context) const override {
-    const FileSplit located = under_its_present_name(split_in(split), context.environment.files, settings_.input);
+    FileSplit located = under_its_present_name(split_in(split), context.environment.files, settings_.input);
+    if (!is_in_place(located, context.environment.files, settings_.input)) refuse_changed(located.path);
+    // Those first bytes served to find the file. They have not been read, and may yet be mended.
+    if (located.read.size() == 1) located.read.clear();
     return std::make_unique<FileSplitReader>(open_file(located, context));
   }
 };

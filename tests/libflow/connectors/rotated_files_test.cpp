@@ -42,6 +42,17 @@ class RealFolder {
     job_.read(source).write(files(*this / "_out").text());
     resume();
   }
+  /// Until `pace` is closed, the source gets no further than its first rows.
+  void start_held_back(const FileSource<Event>& source, const TestSource<Event>& pace) {
+    const auto time = by_time().align(1s);
+    options_.batch_size = 1;
+    job_.read(source, time.in_order())
+        .map([](const Event& event) { return event.key; })
+        .write(files(*this / "_out").text());
+    job_.read(pace, time.source_watermarks()).write(discard());
+    pace.push_watermark(Timestamp::from_seconds(2));
+    resume();
+  }
   void resume() { run_.emplace(job_, TestOptions{.options = options_}).advance(1s); }
   void stop() {
     run_->stop();
@@ -182,6 +193,26 @@ TEST_CASE("a watched file that is renamed and compressed is not read again") {
                std::string(GENERATE("a.log", "b.log")));
   if (down) folder.resume();
   CHECK(folder.lines() == Lines{"1", "2", "3"});
+}
+
+TEST_CASE("a watched file's unread rows are found in its archive") {
+  RealFolder folder;
+  const auto write = [&](const std::string& keys, int seconds) {
+    folder.append("a.csv", "key,value,time\n");
+    for (const char key : keys)
+      folder.append("a.csv", key + (",1," + to_string(Timestamp::from_seconds(seconds += 10))) + "\n");
+  };
+  write("abcd", -9);
+  const TestSource<Event> pace;
+  folder.start_held_back(files<Event>(folder / "a.csv*").split_bytes(GENERATE(10U, 1000U)).watched(), pace);
+  REQUIRE(folder.lines().size() < 4);
+  const bool down = GENERATE(true, false);
+  if (down) folder.stop();
+  folder.shell("mv a.csv a.csv.1 && gzip a.csv.1");
+  write("efgh", 50);
+  pace.close();
+  if (down) folder.resume();
+  CHECK(folder.lines() == Lines{"a", "b", "c", "d", "e", "f", "g", "h"});
 }
 
 TEST_CASE("a watched file with two names is read once") {
