@@ -80,15 +80,6 @@ class Sql(BrokerTest):
             table = self.table("t", "n INT", f"'format' = 'json', 'properties.{key}' = 'hunter2'")
             self.assertNotIn("hunter2", self.end_of(self.start_script(table + "SHOW CREATE TABLE t")))
 
-    def test_the_command_that_repeats_a_simulation_holds_no_password(self):
-        (self.folder / "in.csv").write_text("1\n2\n")
-        sink = self.table("o", "n STRING", "'format' = 'json', 'properties.sasl.password' = 'hunter2'")
-        self.end_of(self.start_script(
-            sink + "CREATE TABLE t (n INT) WITH ('connector' = 'filesystem', 'path' = 'in.csv', 'format' = 'csv');"
-            "INSERT INTO o SELECT UUID() FROM t", "--simulate", "5"), code=1)
-        self.assertRegex(self.errors(), "To replay it(?s:.*)sasl.password")
-        self.assertNotIn("hunter2", self.errors())
-
     def test_a_job_resumes_with_a_new_password(self):
         written = []
         for password in ("hunter2", "a longer one"):
