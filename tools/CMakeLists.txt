@@ -6,6 +6,7 @@ add_executable(flow-bench ${bench_sources})
 target_link_libraries(flow-bench PRIVATE flow::flow fmt::fmt)
 
 add_subdirectory(bench)
+add_subdirectory(tidy)
 
 find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

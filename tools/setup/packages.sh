@@ -15,7 +15,7 @@ install_packages() {
           libxxhash-dev libssl-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev pkgconf tzdata
           libicu-dev libedit-dev) ;;
       tests) wanted+=("$catch2" python3 kcat iproute2) ;;
-      lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck flake8 mypy) ;;
+      lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 libclang-19-dev llvm-19-dev shellcheck flake8 mypy) ;;
     esac
   done
 
