@@ -72,7 +72,7 @@ bool ExecutableCache::Arrival::add(std::string_view chunk) {
   return true;
 }
 
-ExecutableCache::ExecutableCache(fs::path folder) : folder_(fs::absolute(std::move(folder))) {
+ExecutableCache::ExecutableCache(const fs::path& folder) : folder_(fs::absolute(folder)) {
   create_private_folder(folder_);
 }
 

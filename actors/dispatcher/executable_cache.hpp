@@ -44,7 +44,7 @@ class ExecutableCache {
     std::uint64_t received_ = 0;
   };
 
-  explicit ExecutableCache(std::filesystem::path folder);
+  explicit ExecutableCache(const std::filesystem::path& folder);
 
   std::filesystem::path path_of(const Executable& executable) const;
   /// Counts as a use.

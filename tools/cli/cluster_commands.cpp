@@ -101,7 +101,8 @@ void start_server(const LocalCluster& cluster, const std::string& name, std::vec
 
   bool has_ended = false;
   const auto is_up = [&] {
-    if ((has_ended = reap_process(process).has_value())) return true;
+    has_ended = reap_process(process).has_value();
+    if (has_ended) return true;
     // Until then, whatever has the port is not ours.
     if (task_managers == 0) return LogFile(log).read().find("is listening at") != std::string::npos;
     return RemoteControl(to_string(cluster.place())).task_managers().size() >= task_managers;

@@ -137,9 +137,10 @@ class Follower final : public RecordReader {
       if (in_seconds(file.modified) < in_seconds(place_.since)) return true;
       if (!is_unreadable_archive(file)) return !OpenFile(files_, file.path).has_byte_at(0);
       if (rows_ && in_seconds(file.modified) == in_seconds(place_.current.modified)) return true;
-      context_.warn(file.path + " is neither gzip nor zstd, so any rows in it that were unread are left out");
-      place_.past.push_back(as_history(files_, file));
-      return true;
+      // It is still being compressed.
+      if (files_.find(file.path.substr(0, file.path.rfind('.')))) return true;
+      throw Error(file.path + " is neither gzip nor zstd, and may hold unread rows\n" +
+                  "  Decompress it, or move it away, and run the same command.");
     });
     return rotations;
   }

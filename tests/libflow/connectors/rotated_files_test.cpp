@@ -171,16 +171,16 @@ TEST_CASE("rows that a slow writer adds to a rotation are read") {
   CHECK(folder.lines() == Lines{"a1", "a2", "a3", "b1"});
 }
 
-TEST_CASE("a rotation that cannot be decompressed is named if it is unread") {
+TEST_CASE("a rotation that cannot be decompressed stops the job if it is unread") {
   RealFolder folder;
   folder.shell("echo history > app.log.3.bz2 && touch -d '1 day ago' app.log.3.bz2 && echo 1 > app.log");
   folder.start(files<std::string>(folder / "app.log").followed());
   folder.stop();
   folder.shell("mv app.log app.log.2 && echo 2 > app.log.1.bz2 && touch -d '1 min' app.log.1.bz2 && echo 3 > app.log");
+  CHECK_THROWS_WITH(folder.resume(), mentions("app.log.1.bz2 is neither gzip nor zstd"));
+  folder.shell("mv app.log.1.bz2 app.log.1");
   folder.resume();
-  CHECK(folder.lines() == Lines{"1", "3"});
-  REQUIRE(folder.warnings().size() == 1);
-  CHECK_THAT(folder.warnings().front(), mentions("app.log.1.bz2 is neither gzip nor zstd"));
+  CHECK(folder.lines() == Lines{"1", "2", "3"});
 }
 
 TEST_CASE("a watched file that is renamed and compressed is not read again") {
