@@ -1,3 +1,5 @@
+#include <set>
+
 #include <fmt/core.h>
 
 #include "libflow/kafka/client/partition_feed.hpp"
@@ -34,8 +36,7 @@ class Group {
 
   /// Gives the job's last offsets a moment to arrive.
   ~Group() {
-    while (unanswered_ > 0 && take_answer(2000)) {
-    }
+    while (unanswered_ > 0 && take_answer(4000)) send_offsets();
   }
 
   std::vector<std::int64_t> offsets(std::span<const Partition> partitions) const {
@@ -55,12 +56,27 @@ class Group {
                       "monitors of its lag are misled.",
                       name_, rd_kafka_err2str(std::exchange(refusal_, RD_KAFKA_RESP_ERR_NO_ERROR))));
     }
-    refusal_ =
-        rd_kafka_commit_queue(handle_.get(), list_of({&partition, 1}, offset).get(), answers_.get(), nullptr, nullptr);
-    if (refusal_ == RD_KAFKA_RESP_ERR_NO_ERROR) ++unanswered_;
+    unsent_[partition] = offset;
+    send_offsets();
   }
 
  private:
+  /// One at a time for each partition: commits that wait for the group's coordinator can overtake each other.
+  void send_offsets() {
+    if (unanswered_ == 0) in_flight_.clear();
+    std::erase_if(unsent_, [this](const auto& entry) {
+      if (!in_flight_.insert(entry.first).second) return false;
+      const OwnedPartitions list = list_of({&entry.first, 1}, entry.second);
+      const auto code = rd_kafka_commit_queue(handle_.get(), list.get(), answers_.get(), nullptr, nullptr);
+      if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+        ++unanswered_;
+      } else {
+        refusal_ = code;
+      }
+      return true;
+    });
+  }
+
   bool take_answer(int millis) {
     const OwnedEvent answer(rd_kafka_queue_poll(answers_.get(), millis));
     if (!answer) return false;
@@ -73,6 +89,8 @@ class Group {
   Handle handle_;
   OwnedQueue answers_;
   const OperatorContext& context_;
+  std::map<Partition, std::int64_t> unsent_;
+  std::set<Partition> in_flight_;
   std::int64_t unanswered_ = 0;
   rd_kafka_resp_err_t refusal_ = RD_KAFKA_RESP_ERR_NO_ERROR;
 };
