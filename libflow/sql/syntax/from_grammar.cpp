@@ -118,6 +118,11 @@ decltype(TableReference::what) parse_table(Cursor& in) {
   return table;
 }
 
+/// Neither word is reserved, so `pivot (a, b)` is an alias with its columns.
+bool at_pivot(const Cursor& in) {
+  return in.at_any({"PIVOT", "UNPIVOT"}) && in.at("(", 1) && !in.at_any({",", ")"}, 3);
+}
+
 TablePtr parse_aliased_table(Cursor& in) {
   if (in.at("(") && !at_query_in_parentheses(in)) {
     in.expect("(");
@@ -126,11 +131,12 @@ TablePtr parse_aliased_table(Cursor& in) {
     return joined;
   }
   TableReference table{.place = in.place(), .what = parse_table(in)};
-  if (in.accept("AS") || in.at_name()) {
+  if (in.accept("AS") || (in.at_name() && !at_pivot(in))) {
     table.alias = in.name();
     if (in.at("(")) table.column_aliases = in.names_in_parentheses();
   }
   if (in.at("MATCH_RECOGNIZE")) refuse_at(in.place(), "MATCH_RECOGNIZE");
+  if (at_pivot(in)) refuse_at(in.place(), in.peek().key);
   return share(std::move(table));
 }
 

@@ -38,6 +38,7 @@ void parse_column(Cursor& in, CreateTable& table) {
 void parse_watermark(Cursor& in, CreateTable& table) {
   if (table.watermark) fail_at(in.place(), "a table can have only one watermark");
   Name column = in.name();
+  if (in.at(".")) refuse_at(in.place(), "a watermark on a nested field", "Put it on a computed column.");
   in.expect("AS");
   const Place start = in.place();
   table.watermark = {std::move(column), parse_expression(in), in.text_since(start)};

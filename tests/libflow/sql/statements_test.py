@@ -92,6 +92,9 @@ class Refusals(ScriptTest):
     def test_what_cannot_run_is_refused_by_name(self):
         for statement, words in [
             ("SELECT * FROM t MATCH_RECOGNIZE (x)", "MATCH_RECOGNIZE is not supported"),
+            ("SELECT * FROM t PIVOT (SUM(id) FOR name IN ('a'))", "PIVOT is not supported"),
+            ("SELECT * FROM t x UNPIVOT (v FOR k IN (id))", "UNPIVOT is not supported"),
+            ("CREATE TABLE n (r ROW<at TIMESTAMP(3)>, WATERMARK FOR r.at AS r.at)", "nested field is not supported"),
             ("SELECT * FROM t, LATERAL TABLE(split(name))", "table function split is not supported"),
             ("SELECT SUM(id) OVER (ORDER BY ts ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) FROM t", "FOLLOWING"),
             ("SELECT LEAD(id) OVER (ORDER BY ts) FROM t", "LEAD on a stream"),
