@@ -480,7 +480,7 @@ Result checksum_output(const Options& o) {
 
 struct Workload {
   std::string_view name;
-  u64 keys, events;               // the same defaults as in run.sh
+  u64 keys, events;               // the same defaults as in flow-bench
   Result (*run)(const Options&);  // null for the file workloads
 };
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The Debian packages that flow needs, and their installation.
 
-# install_packages GROUP...: installs what is missing of the groups `library`, `tests` and `lint`.
+# install_packages GROUP...: installs what is missing of the groups `library`, `tests`, `lint` and `bench`.
 install_packages() {
   local system boost=libboost-dev catch2=libcatch2-dev group package wanted=() missing=()
   system=$(system_name)
@@ -16,6 +16,7 @@ install_packages() {
           libicu-dev libedit-dev) ;;
       tests) wanted+=("$catch2" python3 kcat iproute2) ;;
       lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 libclang-19-dev llvm-19-dev shellcheck flake8 mypy) ;;
+      bench) wanted+=(default-jdk-headless) ;;
     esac
   done
 

@@ -14,8 +14,8 @@ namespace bench {
 struct Checksum {
   std::atomic<std::uint64_t> rows = 0;
   std::atomic<std::uint64_t> sum = 0;
-  /// The last one that the rows were prepared for.
-  std::atomic<flow::CheckpointId> checkpoint{};
+  /// Those that were committed, with the one that ends the job.
+  std::atomic<std::uint64_t> checkpoints = 0;
 };
 
 template <class... Field>
@@ -36,8 +36,8 @@ class ChecksumSink final : public flow::Sink<T> {
     return {.name = "checksum", .blocking = false, .life = flow::OutputLife::durable};
   }
 
-  std::unique_ptr<flow::SinkWriter<T>> open(const flow::OperatorContext&) const override {
-    return std::make_unique<Writer>(*this);
+  std::unique_ptr<flow::SinkWriter<T>> open(const flow::OperatorContext& context) const override {
+    return std::make_unique<Writer>(*this, context.task.subtask == 0);
   }
 
  private:
@@ -46,7 +46,7 @@ class ChecksumSink final : public flow::Sink<T> {
 
   class Writer final : public flow::SinkWriter<T> {
    public:
-    explicit Writer(const ChecksumSink& sink) : sink_(sink) {}
+    Writer(const ChecksumSink& sink, bool is_first) : sink_(sink), is_first_(is_first) {}
 
     std::size_t write(std::span<flow::Record<T>> records) override {
       for (const flow::Record<T>& record : records) part_.second += sink_.hash_of_(record.value);
@@ -54,19 +54,18 @@ class ChecksumSink final : public flow::Sink<T> {
       return records.size();
     }
 
-    flow::Bytes prepare(const flow::CheckpointOrder& checkpoint) override {
-      sink_.checksum_.checkpoint = checkpoint.id;
-      return flow::to_bytes(std::exchange(part_, {}));
-    }
+    flow::Bytes prepare(const flow::CheckpointOrder&) override { return flow::to_bytes(std::exchange(part_, {})); }
 
     void commit(const flow::Bytes& prepared) override {
       const auto [rows, sum] = flow::from_bytes<Part>(prepared);
       sink_.checksum_.rows += rows;
       sink_.checksum_.sum += sum;
+      if (is_first_) ++sink_.checksum_.checkpoints;
     }
 
    private:
     const ChecksumSink& sink_;
+    bool is_first_;
     Part part_;
   };
 

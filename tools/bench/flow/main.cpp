@@ -42,11 +42,10 @@ void print_result(const std::string& workload, const flow::Summary& summary, con
   const std::uint64_t events = workload == "join" ? summary.read / 2 : summary.read;
   const double seconds = summary.elapsed.count();
   fmt::print(R"({{"workload":"{}","events":{},"seconds":{:.3f},"events_per_second":{:.0f},)"
-             R"("rows":{},"checksum":"{:016x}","peak_rss_mb":{}}})"
+             R"("rows":{},"checksum":"{:016x}","peak_rss_mb":{},"checkpoints":{}}})"
              "\n",
              workload, events, seconds, static_cast<double>(events) / seconds, checksum.rows.load(),
-             checksum.sum.load(), usage.ru_maxrss / 1024);
-  fmt::print(stderr, "last checkpoint: {}\n", static_cast<std::uint64_t>(checksum.checkpoint.load()));
+             checksum.sum.load(), usage.ru_maxrss / 1024, checksum.checkpoints.load() - 1);
 }
 
 }  // namespace
