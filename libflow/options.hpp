@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "libflow/time/time_zone.hpp"
@@ -33,6 +34,8 @@ struct Options {
   std::string from_savepoint = {};
   /// Start over, even if there is an unfinished run to resume.
   bool fresh = false;
+  /// Serves the dashboard and the metrics of a local job on this port of loopback; 0 picks a free one.
+  std::optional<std::uint16_t> web_port = {};
 };
 
 }  // namespace flow

@@ -14,7 +14,9 @@
 #include "messages/channel_messages.hpp"
 #include "messages/cluster_messages.hpp"
 #include "messages/dispatcher_messages.hpp"
+#include "messages/job_details.hpp"
 #include "messages/job_messages.hpp"
+#include "messages/metrics_messages.hpp"
 #include "messages/recovery_messages.hpp"
 #include "messages/split_messages.hpp"
 #include "messages/task_messages.hpp"
@@ -44,27 +46,28 @@ using JobManagerActor = Receives<
     // From TaskManagers
     RegisterTaskManager, Heartbeat, UpdateTaskExecutionState,
     // From Clients and the `flow` command
-    SubmitJob, CancelJob, RequestJobProgress, TriggerSavepoint, RescaleJob, ListTaskManagers,
+    SubmitJob, CancelJob, RequestJobProgress, RequestJobDetails, TriggerSavepoint, RescaleJob, ListTaskManagers,
     // From subtasks, by way of their TaskManagers
     SplitsDiscovered, RequestNextInputSplit, SplitEnded, ReportWatermark, AcknowledgeCheckpoint, ReportCounters,
-    JobWarning,
+    ReportMetrics, JobWarning,
     // From JobMasters and itself
-    RequestSlots, JobStatusChanged, Tick>;
+    RequestSlots, JobStatusChanged, JobDetails, Tick>;
 
 /// One for each job, under the JobManager, which passes on the job's share of its messages.
 using JobMasterActor = Receives<
     // From the JobManager
     SlotsGranted, SlotsLacking, SlotsAvailable, TaskManagerLost,
     // Passed on
-    UpdateTaskExecutionState, CancelJob, RequestJobProgress, TriggerSavepoint, RescaleJob, SplitsDiscovered,
-    RequestNextInputSplit, SplitEnded, ReportWatermark, AcknowledgeCheckpoint, ReportCounters,
+    UpdateTaskExecutionState, CancelJob, RequestJobProgress, RequestJobDetails, TriggerSavepoint, RescaleJob,
+    SplitsDiscovered, RequestNextInputSplit, SplitEnded, ReportWatermark, AcknowledgeCheckpoint, ReportCounters,
+    ReportMetrics,
     // From the disk and itself
     AttemptPrepared, CheckpointPublished, StorageFailed, CheckpointDue, RestartDue, Tick>;
 
 /// What a JobMaster tells a subtask. Its TaskManager and its Worker pass these on.
 using TaskOrders =
     boost::mp11::mp_list<StartTask, DrainTask, CancelTask, FailTask, TriggerCheckpoint, CheckpointComplete,
-                         NextInputSplit, PendingFloorRose, RetireSplit, GroupWatermark>;
+                         NextInputSplit, PendingFloorRose, RetireSplit, GroupWatermark, RequestMetrics>;
 
 template <class... Messages>
 using ReceivesOrdersAnd = boost::mp11::mp_apply<Receives, boost::mp11::mp_push_back<TaskOrders, Messages...>>;
@@ -74,7 +77,7 @@ using TaskManagerActor = ReceivesOrdersAnd<
     AcknowledgeRegistration, Heartbeat, RegistrationLost, TaskUpdateResult, SubmitTask,
     // From its workers and their subtasks
     WorkerStarted, WorkerEnded, UpdateTaskExecutionState, SplitsDiscovered, RequestNextInputSplit, SplitEnded,
-    ReportWatermark, AcknowledgeCheckpoint, ReportCounters, JobWarning,
+    ReportWatermark, AcknowledgeCheckpoint, ReportCounters, ReportMetrics, JobWarning,
     // From the network and itself
     Connected, Tick>;
 
@@ -101,7 +104,8 @@ using NetworkMessages = boost::mp11::mp_push_back<
     CancellationFailure, TriggerSavepoint, SavepointTaken, RescaleJob, RescaleBegun, Refusal, SubmitTask, WorkerStarted,
     UpdateTaskExecutionState, TaskUpdateResult, ReportCounters, AcknowledgeCheckpoint, SplitsDiscovered,
     RequestNextInputSplit, SplitEnded, ReportWatermark, OfferExecutable, RequestChunk, Chunk, ExecutableStored,
-    OutputMissed, FollowJob, WorkerOutput, OutputShown, ListJobs, JobList, RequestJobLog, JobLog>;
+    OutputMissed, FollowJob, WorkerOutput, OutputShown, ListJobs, JobList, RequestJobLog, JobLog, ReportMetrics,
+    RequestJobDetails, JobDetails>;
 
 // `kind` is a place in `NetworkMessages`. These are compiled once, in actors/transport/codec.cpp.
 Bytes encode_message(std::size_t kind, void* message);

@@ -40,4 +40,7 @@ struct Finding {
   std::string remedy;
 };
 
+/// In the form of every error and warning: the remedy is indented below the cause.
+inline std::string to_string(const Finding& finding) { return finding.cause + "\n  " + finding.remedy; }
+
 }  // namespace flow

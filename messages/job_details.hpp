@@ -15,6 +15,8 @@
 
 namespace flow {
 
+inline constexpr std::size_t most_ended_jobs = 50;
+
 /// Over the last ten seconds, or as many as there have been.
 struct Rates {
   Duration span{};
@@ -105,8 +107,6 @@ struct JobDetails {
   JobId job{};
   /// At the parallelism of the latest attempt.
   JobGraph graph;
-  /// The name of the zone in which the job shows times.
-  std::string time_zone;
   JobStatus status = JobStatus::created;
   Timestamp started;
   /// When these details were taken, or when the job ended.

@@ -57,10 +57,12 @@ struct JobGraph {
   std::vector<JobEdge> edges;
   /// The job's, which the vertices that scale follow.
   std::uint32_t parallelism = 1;
+  /// The name of the zone in which it shows times.
+  std::string time_zone = "UTC";
 
   const JobVertex& operator[](VertexId vertex) const { return vertices.at(index_of(vertex)); }
   friend bool operator==(const JobGraph&, const JobGraph&) = default;
 };
-BOOST_DESCRIBE_STRUCT(JobGraph, (), (name, program, vertices, edges, parallelism))
+BOOST_DESCRIBE_STRUCT(JobGraph, (), (name, program, vertices, edges, parallelism, time_zone))
 
 }  // namespace flow

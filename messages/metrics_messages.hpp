@@ -37,7 +37,7 @@ struct SplitMetrics {
   Duration disorder_p99{};
   /// How long it has had nothing to read. Zero while it has something.
   Duration silent_for{};
-  /// How long ago its highest time last rose.
+  /// For how long records have come without raising its highest time.
   Duration still_for{};
   /// It holds no watermark back.
   bool idle = false;
@@ -49,7 +49,7 @@ struct SplitMetrics {
 struct InputMetrics {
   bool endless = false;
   bool has_watermarks = false;
-  /// How far watermarks trail the highest time. Empty unless that is fixed.
+  /// How far watermarks trail the highest time. Empty until there has been one.
   std::optional<Duration> delay = {};
   std::optional<Duration> idle_after = {};
   std::optional<Duration> follow_clock_after = {};
@@ -80,10 +80,10 @@ struct TaskMetrics {
   std::chrono::nanoseconds busy{};
   std::chrono::nanoseconds backpressured{};
   Counters counters = {};
-  /// What it has been given, or for a source what it has sent. `min()` until there is one, and `max()` at the end.
+  /// What it has been given, or if it has `input` what it has sent. `min()` until there is one; `max()` at the end.
   Timestamp watermark = Timestamp::min();
   bool idle = false;
-  /// Each key counts by itself. Overlapping windows count by their slices.
+  /// Each key counts by itself. Overlapping windows share their state, and count as fewer.
   std::uint64_t open_windows = 0;
   /// In its last checkpoint.
   std::uint64_t state_bytes = 0;

@@ -39,6 +39,10 @@ std::string RemoteControl::log_of(JobId job) {
   return ask<JobLog>(*node_, dispatcher_address, RequestJobLog{job}).text;
 }
 
+JobDetails RemoteControl::details_of(JobId job) {
+  return ask<JobDetails>(*node_, job_manager_address, RequestJobDetails{job});
+}
+
 template <class Condition>
 JobStatusChanged RemoteControl::await(JobId job, Condition is_met) {
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {

@@ -5,6 +5,7 @@
 
 #include "messages/cluster_messages.hpp"
 #include "messages/dispatcher_messages.hpp"
+#include "messages/job_details.hpp"
 
 namespace flow {
 
@@ -23,6 +24,8 @@ class RemoteControl {
   /// By its id, the start of that, or its name. Of several with one name, those that have not ended come first.
   JobStatusChanged find(const std::string& job);
   std::string log_of(JobId job);
+  /// Throws if the job ended before the JobManager last started.
+  JobDetails details_of(JobId job);
 
   /// Returns how the job has ended.
   JobStatusChanged end(const CancelJob& request);

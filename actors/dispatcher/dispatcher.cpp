@@ -15,8 +15,6 @@
 namespace flow {
 namespace {
 
-constexpr std::size_t most_ended_jobs = 50;
-
 struct Holdings {
   JobStore store;
   ExecutableCache executables;

@@ -19,10 +19,10 @@ constexpr std::uint32_t highest_default_parallelism = 16;
 }  // namespace
 
 LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, Options options, const Monitor& monitor,
-                   std::function<void()> on_end) {
+                   std::function<void()> on_end)
+    : id_(static_cast<JobId>(host.environment.random.next())) {
   Resources resources = machine_resources();
   if (options.parallelism == 0) options.parallelism = std::min(resources.cores, highest_default_parallelism);
-  const auto id = static_cast<JobId>(host.environment.random.next());
   state_.emplace(job, options, host.environment, executable_fingerprint);
   const auto program = compile(job, options, state_->run_name());
   resources.slots = slots_needed(program->graph);
@@ -42,7 +42,7 @@ LocalJob::LocalJob(caf::actor_system& system, const Host& host, const Job& job, 
   task_manager_ = spawn_task_manager(
       system, host,
       {"local-taskmanager", job_manager, resources, in_process_launcher(host, {{program->graph.program, program}})});
-  client_ = spawn_client(system, host, job_manager, {id, program->graph, state_->plan()}, std::move(listener));
+  client_ = spawn_client(system, host, job_manager, {id_, program->graph, state_->plan()}, std::move(listener));
   on_stop_.emplace(monitor.stop, [this, savepoint = monitor.stop_with_savepoint] { cancel(savepoint); });
 }
 

@@ -26,10 +26,13 @@ class LocalJob {
   void cancel(bool with_savepoint = false) const;
   /// Once the job has ended: lets go of its state folder, and gives its summary or throws `JobFailed`. It may block.
   Summary conclude();
+  JobId id() const { return id_; }
+  const JobManagerActor& job_manager() const { return job_manager_; }
   /// The Client writes to it until the job has ended.
   RunLog& log() const { return *log_; }
 
  private:
+  JobId id_;
   std::optional<StateFolder> state_;
   std::shared_ptr<RunLog> log_;
   JobManagerActor job_manager_;

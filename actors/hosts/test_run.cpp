@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <caf/event_based_actor.hpp>
+
 #include "actors/hosts/local_job.hpp"
 #include "actors/hosts/virtual_system.hpp"
 
@@ -58,6 +60,19 @@ Summary TestRun::cancel() {
 Summary TestRun::stop() {
   state_->job.cancel(true);
   return finish();
+}
+
+JobDetails TestRun::details() {
+  JobDetails details;
+  state_->system.system().spawn([&job = state_->job, &details](caf::event_based_actor* self) -> caf::behavior {
+    self->send(job.job_manager(), RequestJobDetails{job.id()});
+    return {[self, &details](JobDetails& answer) {
+      details = std::move(answer);
+      self->quit();
+    }};
+  });
+  state_->system.settle();
+  return details;
 }
 
 Timestamp TestRun::now() const { return state_->system.now(); }

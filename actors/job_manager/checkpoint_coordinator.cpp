@@ -15,6 +15,7 @@ std::optional<std::string> CheckpointCoordinator::start_from(std::optional<Check
   if (stored && (!latest_ || stored->id > latest_->id)) latest_ = std::move(stored);
   counted_before_.assign(graph_.vertices.size(), {});
   if (!latest_) return std::nullopt;
+  log_.count_restore();
 
   for (const OperatorState& saved : latest_->operators) {
     const auto vertex = std::ranges::find(graph_.vertices, saved.name, &JobVertex::name);
@@ -68,11 +69,12 @@ std::uint64_t CheckpointCoordinator::records_read_by(const Checkpoint& checkpoin
   return records_read_in(totals);
 }
 
-CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Timestamp now, Occasion occasion) {
+CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Occasion occasion) {
   highest_id_ = CheckpointId{static_cast<std::uint64_t>(highest_id_) + 1};
   const std::string folder = is_savepoint(occasion) ? savepoint_folder(plan_, attempt.job, highest_id_)
                                                     : checkpoint_folder(plan_, highest_id_);
-  pending_ = {highest_id_, graph_.name, plan_.lineage, attempt.number, now, folder, {}};
+  pending_ = {highest_id_, graph_.name, plan_.lineage, attempt.number, clock_.now(), folder, {}};
+  log_.begin(*pending_, is_savepoint(occasion));
   occasion_ = occasion;
   unacknowledged_.clear();
   for (std::uint32_t index = 0; index < graph_.vertices.size(); ++index) {
@@ -94,13 +96,28 @@ bool CheckpointCoordinator::acknowledge(AcknowledgeCheckpoint acknowledgement) {
   return unacknowledged_.empty();
 }
 
-std::optional<TaskId> CheckpointCoordinator::awaited() const {
-  return !pending_ || unacknowledged_.empty() ? std::nullopt : std::optional(*unacknowledged_.begin());
-}
-
 const Checkpoint& CheckpointCoordinator::complete() {
+  log_pending();
+  log_.complete();
   latest_ = std::exchange(pending_, std::nullopt);
   return *latest_;
+}
+
+void CheckpointCoordinator::abandon(const std::string& cause) {
+  log_pending();
+  log_.fail(cause);
+  pending_.reset();
+}
+
+const CheckpointHistory& CheckpointCoordinator::history() {
+  log_pending();
+  return log_.history();
+}
+
+void CheckpointCoordinator::log_pending() {
+  if (!pending_) return;
+  const auto awaited = unacknowledged_.empty() ? std::nullopt : std::optional(unacknowledged_.begin()->vertex);
+  log_.update(*pending_, unacknowledged_.size(), awaited, clock_.now());
 }
 
 }  // namespace flow

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "actors/job_manager/checkpoint_agenda.hpp"
+#include "actors/job_manager/checkpoint_log.hpp"
+#include "libflow/platform/environment.hpp"
 #include "messages/task_messages.hpp"
 
 namespace flow {
@@ -13,7 +15,8 @@ namespace flow {
 /// Gathers one checkpoint at a time, and keeps the latest complete one for the next attempt.
 class CheckpointCoordinator {
  public:
-  CheckpointCoordinator(const JobGraph& graph, const RecoveryPlan& plan) : graph_(graph), plan_(plan) {}
+  CheckpointCoordinator(const JobGraph& graph, const RecoveryPlan& plan, const Clock& clock)
+      : graph_(graph), plan_(plan), clock_(clock), log_(plan.interval) {}
 
   /// An attempt is about to start, from `stored` if there is one. Returns why it cannot, if that is so.
   [[nodiscard]] std::optional<std::string> start_from(std::optional<Checkpoint> stored, CheckpointId highest_id);
@@ -25,7 +28,7 @@ class CheckpointCoordinator {
   std::uint64_t records_read_in(const std::vector<Counters>& counters) const;
   std::uint64_t records_read_by(const Checkpoint& checkpoint) const;
 
-  CheckpointOrder begin(Attempt attempt, Timestamp now, Occasion occasion);
+  CheckpointOrder begin(Attempt attempt, Occasion occasion);
   /// Returns true if that was the last acknowledgement missing.
   bool acknowledge(AcknowledgeCheckpoint acknowledgement);
   /// Null unless one has begun and is not complete.
@@ -33,16 +36,18 @@ class CheckpointCoordinator {
   /// Of the one that was begun last.
   Occasion occasion() const { return occasion_; }
   CheckpointId highest_id() const { return highest_id_; }
-  /// A subtask that has not acknowledged the pending checkpoint, if any: the one furthest upstream.
-  std::optional<TaskId> awaited() const;
   const Checkpoint& complete();
-  void abandon() { pending_.reset(); }
+  void abandon(const std::string& cause);
+  const CheckpointHistory& history();
 
  private:
   const OperatorState* state_of(const JobVertex& vertex) const;
+  void log_pending();
 
   const JobGraph& graph_;
   const RecoveryPlan& plan_;
+  const Clock& clock_;
+  CheckpointLog log_;
   std::optional<Checkpoint> latest_;
   Timestamp highest_watermark_ = Timestamp::min();
   std::vector<Counters> counted_before_;

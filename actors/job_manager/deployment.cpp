@@ -76,6 +76,12 @@ void Deployment::cancel() {
   }
 }
 
+void Deployment::request_metrics() {
+  for (const ExecutionVertex& vertex : tasks_.vertices()) {
+    if (started_ && !is_terminal(vertex.state)) order(RequestMetrics{vertex.task});
+  }
+}
+
 void Deployment::serve(SplitsDiscovered discovered) {
   if (tasks_.find(discovered.task) != nullptr) notify_readers(splits_.add(std::move(discovered)));
 }

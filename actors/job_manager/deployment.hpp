@@ -37,6 +37,7 @@ class Deployment {
   void complete(CheckpointId checkpoint, bool last);
   void drain();
   void cancel();
+  void request_metrics();
 
   void serve(SplitsDiscovered discovered);
   void serve(const RequestNextInputSplit& request);

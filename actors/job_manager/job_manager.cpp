@@ -42,6 +42,7 @@ class JobManager {
         [this](SubmitJob& job) { submit(std::move(job)); },
         [this](CancelJob& request) { pass_on_or_refuse(request); },
         [this](RequestJobProgress& request) { pass_on(request.job, request); },
+        [this](RequestJobDetails& request) { pass_on_or_recall(request); },
         [this](TriggerSavepoint& request) { pass_on_or_refuse(request); },
         [this](RescaleJob& request) { pass_on_if_it_fits(request); },
         [this](ListTaskManagers) { answer(list_task_managers()); },
@@ -51,9 +52,11 @@ class JobManager {
         [this](ReportWatermark& report) { pass_on(report.task.attempt.job, report); },
         [this](AcknowledgeCheckpoint& acknowledgement) { pass_on(acknowledgement.task.attempt.job, acknowledgement); },
         [this](ReportCounters& report) { pass_on(report.task.attempt.job, report); },
+        [this](ReportMetrics& report) { pass_on(report.task.attempt.job, report); },
         [this](const JobWarning& warning) { tell_client(warning.attempt.job, warning); },
         [this](const RequestSlots& request) { queue(request); },
         [this](const JobStatusChanged& change) { note(change); },
+        [this](JobDetails& last) { remember(std::move(last)); },
         [this](Tick) { tick(); },
     };
   }
@@ -157,6 +160,11 @@ class JobManager {
     grant_slots();
   }
 
+  void remember(JobDetails last) {
+    if (ended_.size() == most_ended_jobs) ended_.pop_front();
+    ended_.push_back(std::move(last));
+  }
+
   void tick() {
     self_->delayed_send(self_, heartbeat_interval, Tick{});
     ticks_ = std::min(ticks_ + 1, ticks_to_settle);
@@ -210,6 +218,13 @@ class JobManager {
     if (!pass_on(request.job, request)) answer(Refusal{no_such_job});
   }
 
+  void pass_on_or_recall(RequestJobDetails& request) {
+    const auto ended = std::ranges::find(ended_, request.job, &JobDetails::job);
+    if (ended != ended_.end()) return answer(*ended);
+    if (!pass_on(request.job, request))
+      answer(Refusal{"the job has not run since the JobManager started\n  `flow logs` shows what became of it."});
+  }
+
   void pass_on_if_it_fits(RescaleJob& request) {
     const std::uint32_t within_reach = slots_.held_by(request.job) + slots_.free();
     if (request.parallelism <= within_reach) return pass_on_or_refuse(request);
@@ -235,7 +250,8 @@ class JobManager {
   std::map<Address, Registration> task_managers_;
   SlotPool slots_;
   std::map<JobId, Job> jobs_;
-  /// Oldest first.
+  /// Oldest first, as are the next.
+  std::list<JobDetails> ended_;
   std::list<SlotRequest> slot_requests_;
 };
 

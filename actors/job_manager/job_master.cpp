@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "actors/background.hpp"
+#include "actors/job_manager/announcer.hpp"
 #include "actors/job_manager/checkpoint_coordinator.hpp"
 #include "actors/job_manager/deployment.hpp"
+#include "actors/job_manager/job_recorder.hpp"
 #include "actors/job_manager/restart_policy.hpp"
 #include "actors/plain_actor.hpp"
 #include "libflow/checkpoint/checkpoint_store.hpp"
@@ -13,8 +15,6 @@
 namespace flow {
 namespace {
 
-/// A checkpoint that has not moved for this long, while no record has either, earns a warning.
-constexpr std::chrono::seconds stall_time{120};
 constexpr const char* already_ending = "the job is already ending";
 
 class JobMaster {
@@ -30,11 +30,12 @@ class JobMaster {
         launch_(std::move(job.launch)),
         wanted_parallelism_(graph_.parallelism),
         attempt_{job.job, plan_.after_attempt},
-        checkpoints_(graph_, plan_) {}
+        checkpoints_(graph_, plan_, host_.environment.clock),
+        recorder_(job.job, graph_, host_.environment.clock) {}
 
   Interface::behavior_type start() {
     prepare_attempt();
-    self_->delayed_send(self_, stall_time, Tick{});
+    self_->delayed_send(self_, metrics_interval, Tick{});
     return {
         [this](SlotsGranted& grant) { deploy(std::move(grant)); },
         [this](const SlotsLacking& lack) { complain(lack); },
@@ -43,6 +44,7 @@ class JobMaster {
         [this](const UpdateTaskExecutionState& update) { apply(update); },
         [this](const CancelJob& request) { cancel(request); },
         [this](const RequestJobProgress&) { answer_sender(self_, JobProgress{attempt_.job, counters()}); },
+        [this](const RequestJobDetails&) { answer_sender(self_, details()); },
         [this](const TriggerSavepoint&) { take_savepoint(); },
         [this](const RescaleJob& request) { rescale(request.parallelism); },
         [this](SplitsDiscovered& discovered) { serve(std::move(discovered)); },
@@ -50,13 +52,14 @@ class JobMaster {
         [this](const SplitEnded& news) { serve(news); },
         [this](const ReportWatermark& report) { serve(report); },
         [this](const ReportCounters& report) { serve(report); },
+        [this](ReportMetrics& report) { record(std::move(report)); },
         [this](AcknowledgeCheckpoint& acknowledgement) { count(std::move(acknowledgement)); },
         [this](AttemptPrepared& prepared) { ask_for_slots(std::move(prepared)); },
         [this](const CheckpointPublished&) { complete_checkpoint(); },
         [this](const StorageFailed& failure) { give_up_on_storage(failure); },
         [this](const CheckpointDue& due) { note_due(due); },
         [this](RestartDue) { prepare_attempt(); },
-        [this](Tick) { watch_checkpoint(); },
+        [this](Tick) { observe(); },
     };
   }
 
@@ -107,6 +110,7 @@ class JobMaster {
     deployment_.emplace(graph_, attempt_, std::move(slots), [this](const Address& task_manager, caf::message order) {
       send_untyped(self_, host_.network->find<caf::actor>({task_manager}), std::move(order));
     });
+    recorder_.begin_attempt(graph_, deployment_->tasks(), checkpoints_.counted_before());
     set_status(JobStatus::running);
     deployment_->submit([this](SubmitTask& request) {
       request.owner = plan_.lineage.owner;
@@ -188,7 +192,7 @@ class JobMaster {
       return;
     const std::optional<Occasion> occasion = agenda_.next(deployment_->tasks().all_are(ExecutionState::drained));
     if (!occasion) return;
-    deployment_->trigger(checkpoints_.begin(attempt_, host_.environment.clock.now(), *occasion));
+    deployment_->trigger(checkpoints_.begin(attempt_, *occasion));
   }
 
   void count(AcknowledgeCheckpoint acknowledgement) {
@@ -224,21 +228,29 @@ class JobMaster {
     for (const caf::actor& asker : std::exchange(savepoint_askers_, {})) send_untyped(self_, asker, answer);
   }
 
-  void watch_checkpoint() {
-    self_->delayed_send(self_, stall_time, Tick{});
-    const std::optional<TaskId> awaited = checkpoints_.awaited();
-    const auto progress = std::pair(awaited, counters());
-    if (std::exchange(last_seen_, progress) != progress || !awaited) return;
-    warn(fmt::format(
-        "a checkpoint is waiting for \"{}\", and no record is moving\n  Output is committed when it goes on.",
-        graph_[awaited->vertex].name));
-  }
-
   template <class Work>
   void use_storage(Work work) {
     at_storage_ = true;
     in_background(self_->system(), host_, self_->ctrl(), self_->ctrl(),
                   [work, &files = host_.environment.files] { return caf::make_message(work(files)); });
+  }
+
+  // Metrics.
+
+  void observe() {
+    self_->delayed_send(self_, metrics_interval, Tick{});
+    recorder_.tick();
+    for (std::string& text : announcer_.news_in(details())) warn(std::move(text));
+    if (deployment_) deployment_->request_metrics();
+  }
+
+  void record(ReportMetrics report) {
+    if (deployment_ && deployment_->tasks().find(report.task) != nullptr) recorder_.add(std::move(report));
+  }
+
+  const JobDetails& details() {
+    if (deployment_) recorder_.look_at(deployment_->tasks());
+    return recorder_.details(checkpoints_.history());
   }
 
   // Failures, and the end of an attempt.
@@ -273,6 +285,7 @@ class JobMaster {
   /// Only an attempt's first failure counts: the others follow from it.
   void fail(Failure failure, Fault fault = Fault::certain) {
     if (is_ending() || setback_) return;
+    recorder_.add_failure(failure.message);
     const std::string place = failure.message + (failure.place ? std::to_string(failure.place->offset) : "");
     if (const auto delay = restarts_.delay_after(fault, place, checkpoints_.records_read_in(counters()))) {
       setback_ = {fault, *delay};
@@ -309,7 +322,8 @@ class JobMaster {
 
   void restart_after(Duration delay) {
     self_->delayed_send(self_, delay, RestartDue{});
-    checkpoints_.abandon();
+    checkpoints_.abandon(recorder_.last_failure());
+    if (deployment_) recorder_.look_at(deployment_->tasks());
     deployment_.reset();
     savepoint_.clear();
     agenda_.periodic = false;
@@ -317,6 +331,11 @@ class JobMaster {
 
   void set_status(JobStatus status) {
     status_ = status;
+    recorder_.set_status(status);
+    if (is_terminal(status)) {
+      checkpoints_.abandon(failure_ ? failure_->message : "the job was canceled");
+      self_->send(job_manager_, details());
+    }
     if (status != JobStatus::running) answer_savepoint_askers(Refusal{"the job stopped running before it was taken"});
     self_->send(job_manager_,
                 JobStatusChanged{attempt_.job, status, counters(), failure_, is_terminal(status) ? savepoint_ : "",
@@ -372,7 +391,9 @@ class JobMaster {
   std::string savepoint_;
   /// Something is being read or written in the background. Nothing else is until it is done.
   bool at_storage_ = false;
-  std::pair<std::optional<TaskId>, std::vector<Counters>> last_seen_;
+
+  JobRecorder recorder_;
+  Announcer announcer_;
 
   RestartPolicy restarts_;
   /// Set from a failure until its attempt's tasks have ended.

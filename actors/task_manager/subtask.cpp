@@ -52,6 +52,7 @@ class Subtask final : TaskLink {
         [this](const PendingFloorRose& news) { receive(news); },
         [this](const RetireSplit& order) { receive(order.news); },
         [this](const GroupWatermark& news) { receive(news); },
+        [this](const RequestMetrics&) { with_task([this] { task_->report_metrics(); }); },
         [this](StateLoaded& loaded) { open(std::move(loaded.restore)); },
         [this](const StorageFailed& failure) {
           end(ExecutionState::failed, failure.cause, {.origin = {}, .fault = failure.fault});

@@ -69,6 +69,7 @@ class TaskManager {
         [this](const PendingFloorRose& order) { pass_on(order); },
         [this](const RetireSplit& order) { pass_on(order); },
         [this](const GroupWatermark& order) { pass_on(order); },
+        [this](const RequestMetrics& order) { pass_on(order); },
         [this](const WorkerStarted& news) { greet(news.attempt); },
         [this](const WorkerEnded& news) { mourn(news); },
         [this](UpdateTaskExecutionState& update) { report(std::move(update)); },
@@ -78,6 +79,7 @@ class TaskManager {
         [this](const SplitEnded& report) { self_->send(job_manager_, report); },
         [this](const ReportWatermark& report) { self_->send(job_manager_, report); },
         [this](const ReportCounters& report) { self_->send(job_manager_, report); },
+        [this](ReportMetrics& report) { self_->send(job_manager_, std::move(report)); },
         [this](const JobWarning& report) { self_->send(job_manager_, report); },
         [this](Tick) { tick(&TaskManager::send_heartbeat); },
     };

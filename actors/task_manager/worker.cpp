@@ -48,6 +48,7 @@ class Worker {
         [this](const PendingFloorRose& order) { pass_on(order); },
         [this](const RetireSplit& order) { pass_on(order); },
         [this](const GroupWatermark& order) { pass_on(order); },
+        [this](const RequestMetrics& order) { pass_on(order); },
         [this](UpdateTaskExecutionState& update) { report(std::move(update)); },
     };
   }

@@ -21,6 +21,8 @@ struct Monitor {
   bool stop_with_savepoint = false;
   /// Called before the job starts, if it resumes from a checkpoint or a savepoint.
   std::function<void(const std::string&)> on_resume = {};
+  /// Gets the dashboard's link if `Options::web_port` is set. By default, that goes to standard error.
+  std::function<void(const std::string&)> on_web_link = {};
 };
 
 /// An operator failed. The text names it, the cause, and if it is known, the file and line of the record.

@@ -58,6 +58,7 @@ class WithSplitsOf : public Base {
     input_->resume(positions, context);
   }
   void commit(const Bytes& position) const override { input_->commit(position); }
+  std::string name_of(const Bytes& split) const override { return input_->name_of(split); }
   std::string describe(const Bytes& split, std::uint64_t offset, const Environment& environment) const override {
     return input_->describe(split, offset, environment);
   }

@@ -150,6 +150,8 @@ class SplitCatalog {
   virtual void resume(std::vector<Bytes>& /*positions*/, const OperatorContext& /*context*/) const {}
   /// The job will never again read what lies before `position`, which one of its readers gave.
   virtual void commit(const Bytes& /*position*/) const {}
+  /// What metrics call a split, such as `orders partition 3`. If this is empty, they number it.
+  virtual std::string name_of(const Bytes& /*split*/) const { return {}; }
   /// Words for a place in a split, such as `orders.csv:12`.
   virtual std::string describe(const Bytes& /*split*/, std::uint64_t /*offset*/, const Environment&) const {
     return {};

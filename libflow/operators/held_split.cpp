@@ -3,6 +3,14 @@
 #include <utility>
 
 namespace flow {
+namespace {
+
+std::string name_of(const InputSplit& split, const AnySource& source) {
+  const std::string name = source.name_of(split.description);
+  return name.empty() ? "split " + std::to_string(split.index) : name;
+}
+
+}  // namespace
 
 HeldSplit::HeldSplit(const InputSplit& split, const AnySource& source, const std::optional<TimeAssignment>& time,
                      const OperatorSetup& setup)
@@ -12,6 +20,7 @@ HeldSplit::HeldSplit(const InputSplit& split, const AnySource& source, const std
       counters_(setup.counters),
       reader_(source.open_any(split.description, setup.context)),
       stamper_(time ? time->make_stamper(setup) : nullptr),
+      meter_(name_of(split, source), stamper_.get(), setup.context.environment.clock.now()),
       floor_(split.floor),
       silence_(time ? time->settings : WatermarkSettings()) {
   if (stamper_) stamper_->restore(split.floor, split.time_state);
@@ -26,8 +35,10 @@ ReadStatus HeldSplit::read(std::uint32_t wanted, const Reject& reject, Timestamp
 
   reader_watermarks_.clear();
   const ReadStatus status = reader_->serve({records_, id_, wanted, reject, reader_watermarks_});
+  meter_.count_rejected(counters_.records_in - rows_before);
   counters_.records_in += records_.size() - from;
   if (stamper_) stamp(from, ceiling);
+  meter_.observe(records_, from, now);
 
   // Rejected rows and watermarks are signs of life too.
   const auto items = static_cast<std::uint32_t>(counters_.records_in - rows_before + reader_watermarks_.size());
@@ -35,8 +46,17 @@ ReadStatus HeldSplit::read(std::uint32_t wanted, const Reject& reject, Timestamp
   in_the_future_ = stamper_ && stamper_->always_ahead() && (in_the_future_ || status == ReadStatus::empty);
   pending_ = status == ReadStatus::pending;
   if (items > 0 || pending_) silence_.end();
+  items > 0 || pending_ ? meter_.note_life(now) : meter_.note_empty(now);
   if (status == ReadStatus::empty) floor_ = silence_.observe(now, watermark());
   return status;
+}
+
+SplitMetrics HeldSplit::metrics() const {
+  SplitMetrics metrics = meter_.read();
+  metrics.watermark = watermark();
+  metrics.idle = idle();
+  metrics.paused = paused_;
+  return metrics;
 }
 
 void HeldSplit::stamp(std::uint32_t from, Timestamp ceiling) {

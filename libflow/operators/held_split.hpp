@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libflow/connectors/source.hpp"
+#include "libflow/metrics/split_meter.hpp"
 #include "libflow/operators/split_ledger.hpp"
 #include "libflow/time/alignment.hpp"
 #include "libflow/time/silence.hpp"
@@ -37,6 +38,8 @@ class HeldSplit {
   Timestamp next_look() const { return pending_ ? Timestamp::max() : silence_.next_look(); }
   bool idle() const { return silence_.idle() || in_the_future_; }
   bool paused() const { return paused_; }
+  const SplitMeter& meter() const { return meter_; }
+  SplitMetrics metrics() const;
 
   /// An empty split is left alone until then, while others have records.
   Timestamp rests_until = Timestamp::min();
@@ -51,6 +54,7 @@ class HeldSplit {
   std::unique_ptr<AnySplitReader> reader_;
   /// Null in a source without timestamps.
   std::unique_ptr<Stamper> stamper_;
+  SplitMeter meter_;
   /// What the reader emitted among the records of its last call.
   std::vector<Mark> reader_watermarks_;
   /// Its first watermark, or where the clock has moved it since.

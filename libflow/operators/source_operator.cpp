@@ -95,6 +95,15 @@ void SourceOperator::commit(CheckpointId checkpoint) {
   if (discovery_) discovery_->commit(checkpoint);
 }
 
+void SourceOperator::measure_input(TaskMetrics& metrics) {
+  InputMeter all = ended_splits_;
+  for (const HeldSplit& split : splits_) all.add(split.meter());
+  InputMetrics& input =
+      metrics.input.emplace(all.read(time_ ? time_->settings : WatermarkSettings(), context_.options));
+  input.endless = !traits_.finite;
+  for (const HeldSplit& split : splits_) input.splits.push_back(split.metrics());
+}
+
 Progress SourceOperator::read_next(std::uint32_t wanted) {
   const Timestamp now = context_.environment.clock.now();
   if (splits_.empty() && !pending_floor_ && !asking_) {
@@ -162,6 +171,7 @@ void SourceOperator::end(Splits::iterator split) {
   ended_.push_back(split->progress().position);
   ledger_.taken[split->index()] = {.position = watched ? Bytes() : ended_.back(), .ended = true};
   if (watched) link_->report(SplitEnded{context_.task, split->index(), split->watermark(), saved_});
+  ended_splits_.add(split->meter());
   splits_.erase(split);
 }
 

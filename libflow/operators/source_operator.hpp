@@ -42,6 +42,7 @@ class SourceOperator final : public Operator {
   void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) override;
   void restore(std::span<const TaskState> states) override;
   void commit(CheckpointId checkpoint) override;
+  void measure_input(TaskMetrics& metrics) override;
 
  private:
   using Splits = std::list<HeldSplit>;
@@ -84,6 +85,7 @@ class SourceOperator final : public Operator {
 
   /// Least recently read first.
   Splits splits_;
+  InputMeter ended_splits_;
   SplitLedger ledger_;
   /// Only the first subtask has one.
   std::optional<SplitDiscovery> discovery_;

@@ -5,8 +5,12 @@
 namespace flow {
 
 TimestampOperatorBase::TimestampOperatorBase(const OperatorSetup& setup, const TimeAssignment& time)
-    : Operator(setup), interval_(time.settings.interval), stamper_(time.make_stamper(setup)), silence_(time.settings) {
-  if (stamper_->periodic()) next_periodic_ = context_.environment.clock.now() + interval_;
+    : Operator(setup),
+      settings_(time.settings),
+      stamper_(time.make_stamper(setup)),
+      meter_("subtask " + std::to_string(context_.task.subtask), stamper_.get(), context_.environment.clock.now()),
+      silence_(time.settings) {
+  if (stamper_->periodic()) next_periodic_ = context_.environment.clock.now() + settings_.interval;
   set_alarm();
 }
 
@@ -14,6 +18,9 @@ void TimestampOperatorBase::stamp(std::uint32_t from) {
   if (outputs_[0].size() == from) return;
   pass_on_restored_watermark(from);
   stamper_->stamp(from, outputs_[0].size(), Timestamp::max());
+  const Timestamp now = context_.environment.clock.now();
+  meter_.observe(outputs_[0], from, now);
+  meter_.note_life(now);
   silence_.end();
   idle_ = false;
   set_alarm();
@@ -22,7 +29,7 @@ void TimestampOperatorBase::stamp(std::uint32_t from) {
 Progress TimestampOperatorBase::on_alarm(Timestamp now, bool starved) {
   flush();
   if (now >= next_periodic_) {
-    next_periodic_ = now + interval_;
+    next_periodic_ = now + settings_.interval;
     if (!idle_) stamper_->on_periodic(Timestamp::max());
   }
   if (starved) {
@@ -50,6 +57,15 @@ void TimestampOperatorBase::restore(std::span<const TaskState> states) {
   if (!slowest) return;
   stamper_->restore(slowest->first, slowest->second);
   restored_ = slowest->first;
+}
+
+void TimestampOperatorBase::measure_input(TaskMetrics& metrics) {
+  meter_.note_empty(context_.environment.clock.now());
+  InputMeter all;
+  all.add(meter_);
+  SplitMetrics& split = metrics.input.emplace(all.read(settings_, context_.options)).splits.emplace_back(meter_.read());
+  split.watermark = outputs_.watermark();
+  split.idle = idle_;
 }
 
 // Not at once: a subtask that gets no input must start with its end, or it would hold time back for a moment.

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "libflow/metrics/split_meter.hpp"
 #include "libflow/runtime/replay.hpp"
 #include "libflow/time/silence.hpp"
 #include "libflow/time/stamper.hpp"
@@ -20,6 +21,7 @@ class TimestampOperatorBase : public Operator {
   StateShape state_shape() const final { return {"assign_timestamps"}; }
   void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) final;
   void restore(std::span<const TaskState> states) final;
+  void measure_input(TaskMetrics& metrics) final;
 
  protected:
   TimestampOperatorBase(const OperatorSetup& setup, const TimeAssignment& time);
@@ -31,8 +33,9 @@ class TimestampOperatorBase : public Operator {
   void pass_on_restored_watermark(std::uint32_t position);
   void set_alarm();
 
-  Duration interval_;
+  WatermarkSettings settings_;
   std::unique_ptr<Stamper> stamper_;
+  SplitMeter meter_;
   Timestamp next_periodic_ = Timestamp::max();
   Silence silence_;
   std::optional<Timestamp> restored_;

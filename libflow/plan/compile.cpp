@@ -165,6 +165,7 @@ std::shared_ptr<const Program> compile(const Job& job, const Options& options, c
   program->port_time_use = port_time_use(program->nodes);
   program->graph.name = job.name();
   program->graph.program = run;
+  program->graph.time_zone = options.time_zone.name();
   for (const Node& node : program->nodes) {
     const VertexId vertex = vertex_at(program->graph.vertices.size());
     program->graph.vertices.push_back(vertex_for(node));

@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "libflow/diagnosis/lateness.hpp"
 #include "libflow/plan/program.hpp"
-#include "libflow/time/time_text.hpp"
+#include "libflow/report/time_words.hpp"
 
 namespace flow {
 namespace {
@@ -57,19 +58,6 @@ std::string destinations(const Summary& summary, OutputRole role) {
   return text;
 }
 
-std::string describe(const std::string& name, const Wait& wait, const TimeZone& zone) {
-  // A window fires at its last millisecond, but is known by its end.
-  const Timestamp end = wait.until + Duration(1);
-  const std::string until = to_string(end.millis() % 1000 == 0 ? end : wait.until, zone);
-  if (wait.watermark == Timestamp::min()) {
-    return fmt::format("\"{}\" waits for {}; there is no watermark yet", name, until);
-  }
-  std::string watermark = to_string(wait.watermark, zone);
-  const std::string date = until.substr(0, until.find(' ') + 1);
-  if (watermark.starts_with(date)) watermark.erase(0, date.size());
-  return fmt::format("\"{}\" waits for {}; event time is at {}", name, until, watermark);
-}
-
 }  // namespace
 
 Summary summarize(const Program& program, const std::vector<Counters>& counters) {
@@ -95,16 +83,9 @@ Summary summarize(const Program& program, const std::vector<Counters>& counters)
 
 std::vector<std::string> lateness_warnings(const Program& program, const std::vector<Counters>& counters) {
   std::vector<std::string> warnings;
-  for (std::size_t index = 0; index < counters.size(); ++index) {
-    const Counters& seen = counters[index];
-    if (seen.late * 100 <= seen.records_in) continue;
-    warnings.push_back(fmt::format(
-        "{:.1f}% of the records were late for \"{}\", and are missing from its results\n  {}",
-        100.0 * static_cast<double>(seen.late) / static_cast<double>(seen.records_in),
-        program.graph.vertices[index].name,
-        program.finite ? "If the input is not sorted by time, run with --batch: nothing is then late. Or raise "
-                         "out_of_order(...),\n  which in SQL is the INTERVAL of the WATERMARK."
-                       : "Raise out_of_order(...) or allowed_lateness(...); in SQL, the INTERVAL of the WATERMARK."));
+  for (std::uint32_t index = 0; index < counters.size(); ++index) {
+    if (const auto finding = late_records(program.graph, VertexId{index}, counters[index], program.finite))
+      warnings.push_back(to_string(*finding));
   }
   return warnings;
 }

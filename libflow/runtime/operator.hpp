@@ -14,6 +14,8 @@
 
 namespace flow {
 
+struct TaskMetrics;
+
 /// An operator works until it is done or an output is full. Then it returns, and is called again in the same way.
 enum class Progress : std::uint8_t {
   done,
@@ -87,6 +89,10 @@ class Operator {
 
   /// The lowest watermark that would fire something, for the job's status.
   virtual std::optional<Timestamp> waiting_for() const { return std::nullopt; }
+  /// For its metrics. Each key counts by itself.
+  virtual std::uint64_t open_windows() const { return 0; }
+  /// Adds to its metrics, if it reads input or assigns times.
+  virtual void measure_input(TaskMetrics& /*metrics*/) {}
 
   Timestamp alarm() const { return alarm_; }
   /// Whether downstream operators should stop waiting for this one's watermark.

@@ -5,6 +5,7 @@
 
 #include "libflow/options.hpp"
 #include "libflow/platform/environment.hpp"
+#include "messages/finding.hpp"
 #include "messages/ids.hpp"
 
 namespace flow {
@@ -30,6 +31,8 @@ struct OperatorContext {
   /// Ends the subtask's wait for its connector. Any thread may call a copy of it, even after the job has ended.
   std::function<void()> wake;
   Recovery recovery = {};
+  /// Warns, and keeps the finding for the job's diagnosis.
+  std::function<void(Finding)> diagnose = {};
 };
 
 }  // namespace flow

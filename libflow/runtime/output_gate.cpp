@@ -28,6 +28,15 @@ OutputGate::OutputGate(const Program& program, const TaskId& task, TaskLink& lin
 
 bool OutputGate::backlogged() const { return std::ranges::any_of(channels_, &OutputChannel::backlogged); }
 
+std::vector<KeyShare> OutputGate::top_keys() {
+  std::vector<KeyShare> shares;
+  for (Edge& edge : edges_) {
+    if (edge.channels.size() == 1) continue;
+    if (auto share = edge.keys.read(edge.receiver)) shares.push_back(*std::move(share));
+  }
+  return shares;
+}
+
 void OutputGate::ship() {
   for (std::uint32_t port = 0; port < outputs_.size(); ++port) {
     if (outputs_[port].full()) route(port);
@@ -86,6 +95,7 @@ void OutputGate::route(Edge& edge, Batch& batch, bool last_reader) {
     return;
   }
   try {
+    edge.keys.offer(batch, *edge.partitioner);
     edge.partitioner->scatter(original_if(last_reader), edge.filling);
   } catch (const RecordError& error) {
     throw RecordError(error.what(), {error.blame().origin, edge.receiver, error.blame().fault});

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "libflow/metrics/key_sample.hpp"
 #include "libflow/plan/program.hpp"
 #include "libflow/runtime/output_channel.hpp"
 #include "libflow/runtime/outputs.hpp"
@@ -20,6 +21,8 @@ class OutputGate {
   std::uint64_t records_out() const { return records_out_; }
   /// While this holds, the operator must not be given more work.
   bool backlogged() const;
+  /// For each edge that shares out keys among several subtasks.
+  std::vector<KeyShare> top_keys();
 
   /// Sends the batches that are full.
   void ship();
@@ -55,6 +58,7 @@ class OutputGate {
     std::vector<BatchPtr> filling;
     /// For a copy, where the original has other readers.
     BatchPtr scratch;
+    KeySample keys;
   };
 
   /// What partitioners hold back goes too if `release` is set.

@@ -2,9 +2,11 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "libflow/metrics/key_text.hpp"
 #include "libflow/runtime/replay.hpp"
 #include "libflow/state/key_hash.hpp"
 
@@ -21,7 +23,19 @@ class Partitioner {
   virtual void release(std::span<const BatchPtr> /*targets*/) {}
   /// The receivers may have got this far without this sender, after a restore or while it was idle.
   virtual void assume_watermark(Timestamp /*watermark*/) {}
+  /// A record's key, for people to read. Empty if it does not go by keys.
+  virtual std::optional<std::string> key_at(Batch& /*batch*/, std::uint32_t /*position*/) { return std::nullopt; }
 };
+
+template <class T, class KeyOf>
+std::string key_text_at(Batch& batch, std::uint32_t position, KeyOf& key_of) {
+  const Record<T>& record = typed<T>(batch).records()[position];
+  try {
+    return key_text(std::invoke(key_of, record.value));
+  } catch (...) {
+    throw current_error(record.origin);
+  }
+}
 
 /// The loop of every partitioner. `before_mark` sees each watermark before the targets get it.
 template <class T, class OnRecord, class BeforeMark>
@@ -55,6 +69,11 @@ class TypedPartitioner final : public Partitioner {
     for_each_routed<T>(batch, targets, send, [](Timestamp) {});
   }
 
+  std::optional<std::string> key_at(Batch& batch, std::uint32_t position) override {
+    if constexpr (requires { choose_.key_of; }) return key_text_at<T>(batch, position, choose_.key_of);
+    return std::nullopt;
+  }
+
  private:
   Choose choose_;
 };
@@ -64,13 +83,18 @@ std::unique_ptr<Partitioner> make_partitioner(Choose choose) {
   return std::make_unique<TypedPartitioner<T, Choose>>(std::move(choose));
 }
 
+template <class KeyOf>
+struct OwnerOfKey {
+  KeyOf key_of;
+
+  std::uint32_t operator()(const auto& value, std::uint32_t count) const {
+    return subtask_of(key_group_of(std::invoke(key_of, value)), count);
+  }
+};
+
 template <class T, class KeyOf>
 PartitionerFactory by_key(KeyOf key_of) {
-  return [key_of](std::uint32_t, const Options&) {
-    return make_partitioner<T>([key_of](const T& value, std::uint32_t count) {
-      return subtask_of(key_group_of(std::invoke(key_of, value)), count);
-    });
-  };
+  return [key_of](std::uint32_t, const Options&) { return make_partitioner<T>(OwnerOfKey<KeyOf>{key_of}); };
 }
 
 template <class T>

@@ -18,16 +18,21 @@ constexpr Duration report_interval = 200ms;
 constexpr std::uint64_t few_records = 10'000;
 
 OperatorContext context_for(const Program& program, const SubmitTask& submitted, const Environment& environment,
-                            TaskLink& link) {
+                            TaskLink& link, TaskMeter& meter) {
   const TaskId& id = submitted.task;
+  const auto warn = [&link, id](std::string text) { link.report(JobWarning{id.attempt, std::move(text)}); };
   return {.task = id,
           .name = program.graph[id.vertex].name,
           .parallelism = program.graph[id.vertex].parallelism,
           .options = program.options,
           .environment = environment,
-          .warn = [&link, id](std::string text) { link.report(JobWarning{id.attempt, std::move(text)}); },
+          .warn = warn,
           .wake = link.waker(),
-          .recovery = {submitted.owner, submitted.restore.checkpoint, submitted.restore.attempt}};
+          .recovery = {submitted.owner, submitted.restore.checkpoint, submitted.restore.attempt},
+          .diagnose = [warn, &meter](Finding finding) {
+            warn(to_string(finding));
+            meter.keep(std::move(finding));
+          }};
 }
 
 }  // namespace
@@ -36,7 +41,8 @@ Task::Task(std::shared_ptr<const Program> program, const SubmitTask& submitted, 
            TaskLink& link)
     : program_(std::move(program)),
       link_(link),
-      context_(context_for(*program_, submitted, environment, link)),
+      meter_{TimeSheet(environment.clock.elapsed())},
+      context_(context_for(*program_, submitted, environment, link, meter_)),
       input_(input_channels(program_->graph, submitted.task)),
       output_(*program_, submitted.task, link),
       operator_(
@@ -74,6 +80,11 @@ void Task::receive(const GroupWatermark& update) {
   if (source_ != nullptr) source_->set_group_watermark(update.lowest);
 }
 
+void Task::commit(CheckpointId checkpoint) {
+  const UserMetricTable::InUse user_metrics(meter_.user_metrics);
+  operator_->commit(checkpoint);
+}
+
 void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
   closed_ = checkpoint.closing;
   const StateShape shape = operator_->state_shape();
@@ -99,12 +110,16 @@ void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
     group_bytes_ = state.keyed_bytes / static_cast<std::size_t>(std::ranges::count(*state.keyed, false, &Bytes::empty));
     group_bytes_ += group_bytes_ / 4;
   }
+  meter_.state_bytes = state.own.size() + state.keyed_bytes;
+  if (closed_) report_metrics();
   link_.acknowledge({context_.task, checkpoint.id, std::move(state)}, checkpoint.folder);
 }
 
 bool Task::step() {
   const Clock& clock = context_.environment.clock;
   const auto start = clock.elapsed();
+  meter_.time.begin(TimeSheet::Activity::busy, start);
+  const UserMetricTable::InUse user_metrics(meter_.user_metrics);
   auto now = start;
   bool busy = true;
   for (int call = 0; busy && call < calls_per_step && now - start < step_time; ++call) {
@@ -118,7 +133,14 @@ bool Task::step() {
     pace_.observe(counters_.records_in - records_before, now - then);
   }
   if (!busy || now - last_flush_ >= linger) flush(now);
+  meter_.time.begin(activity(busy), clock.elapsed());
   return busy;
+}
+
+TimeSheet::Activity Task::activity(bool has_more_to_do) const {
+  if (backpressured_) return TimeSheet::Activity::backpressured;
+  // To wait for an answer in mid-batch is work, and to wait for a thread is not.
+  return batch_ && !has_more_to_do ? TimeSheet::Activity::busy : TimeSheet::Activity::idle;
 }
 
 std::optional<Timestamp> Task::alarm() const {
@@ -136,6 +158,18 @@ Counters Task::counters() const {
 Counters Task::counters_to_report() {
   ++counters_.serial;
   return reported_ = counters();
+}
+
+void Task::report_metrics() {
+  TaskMetrics metrics = meter_.read(context_.environment.clock.elapsed());
+  metrics.counters = counters();
+  metrics.idle = announced_idle_;
+  metrics.open_windows = operator_->open_windows();
+  metrics.top_keys = output_.top_keys();
+  operator_->measure_input(metrics);
+  metrics.watermark = metrics.input ? output_.outputs().watermark() : input_.watermark();
+  if (drained_) metrics.watermark = Timestamp::max();
+  link_.report(ReportMetrics{context_.task, std::move(metrics)});
 }
 
 bool Task::work() {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "libflow/checkpoint/restorer.hpp"
+#include "libflow/metrics/task_meter.hpp"
 #include "libflow/operators/source_operator.hpp"
 #include "libflow/plan/program.hpp"
 #include "libflow/runtime/input_gate.hpp"
@@ -34,7 +35,7 @@ class Task {
 
   void receive(const TriggerCheckpoint& trigger) { triggered_ = trigger.checkpoint; }
   void receive(const DrainTask&) { cut_short_ = true; }
-  void commit(CheckpointId checkpoint) { operator_->commit(checkpoint); }
+  void commit(CheckpointId checkpoint);
 
   /// Does a short stretch of work. Returns whether another step should follow at once.
   bool step();
@@ -50,6 +51,7 @@ class Task {
   Counters counters() const;
   /// The same with a new serial number. The caller sends them to the JobMaster.
   Counters counters_to_report();
+  void report_metrics();
 
  private:
   struct BatchInWork {
@@ -65,6 +67,8 @@ class Task {
   Progress continue_alarm();
   Progress continue_to_end();
   bool alarm_has_rung() const;
+  /// What it does until its next step.
+  TimeSheet::Activity activity(bool has_more_to_do) const;
   void take_input();
   /// Takes the task's part in a checkpoint, and sends the barrier on.
   void take_checkpoint(const CheckpointOrder& checkpoint);
@@ -79,6 +83,7 @@ class Task {
 
   std::shared_ptr<const Program> program_;
   TaskLink& link_;
+  TaskMeter meter_;
   OperatorContext context_;
   Counters counters_;
   InputGate input_;

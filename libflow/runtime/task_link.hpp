@@ -6,13 +6,14 @@
 #include "messages/alignment_messages.hpp"
 #include "messages/channel_messages.hpp"
 #include "messages/job_messages.hpp"
+#include "messages/metrics_messages.hpp"
 #include "messages/split_messages.hpp"
 #include "messages/task_messages.hpp"
 
 namespace flow {
 
-using TaskReport =
-    std::variant<SplitsDiscovered, RequestNextInputSplit, SplitEnded, ReportWatermark, ReportCounters, JobWarning>;
+using TaskReport = std::variant<SplitsDiscovered, RequestNextInputSplit, SplitEnded, ReportWatermark, ReportCounters,
+                                ReportMetrics, JobWarning>;
 
 /// A task's way out: the actor that hosts it.
 class TaskLink {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "libflow/api/run.hpp"
+#include "messages/job_details.hpp"
 
 namespace flow {
 
@@ -45,6 +46,8 @@ class TestRun {
   Timestamp now() const;
   /// The counts lag by up to half a second of virtual time until the job has ended.
   Summary summary() const;
+  /// Its metrics, which lag by up to a second of virtual time, and its diagnosis.
+  JobDetails details();
   /// What `print()` has written.
   std::string printed() const;
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/runtime/typed_batch.hpp"
@@ -29,9 +30,14 @@ class Stamper {
   virtual void restore(Timestamp watermark, const Bytes& /*saved*/) { watermark_ = watermark; }
 
   Timestamp watermark() const { return watermark_; }
+  /// The highest time that was allowed to move the watermark. Empty if it does not keep track.
+  std::optional<Timestamp> highest() const { return highest_; }
+  /// How far a record may now be behind that, and still be ahead of the watermark.
+  virtual Duration delay() const { return highest_.value_or(watermark_) - watermark_ - Duration(1); }
 
  protected:
   Timestamp watermark_ = Timestamp::min();
+  std::optional<Timestamp> highest_;
 };
 
 /// A time strategy, with its types erased.
@@ -55,11 +61,15 @@ class TypedStamper final : public Stamper {
     if (from == to) return;
     if (has_watermarks_) {
       guard_.begin_batch();
+      Timestamp highest = highest_.value_or(Timestamp::min());
       stamp_each(from, to, [&](const Record<T>& record, std::uint32_t position) {
         if (!guard_.trusts(record.time)) return;
         WatermarkOutput out = output_at(position + 1, ceiling);
         generator_.on_event(record.value, record.time, out);
+        if constexpr (!knows_highest) highest = std::max(highest, record.time);
       });
+      if constexpr (knows_highest) highest = generator_.highest;
+      highest_ = highest;
     } else {
       stamp_each(from, to, [](const Record<T>&, std::uint32_t) {});
     }
@@ -91,6 +101,8 @@ class TypedStamper final : public Stamper {
   }
 
  private:
+  static constexpr bool knows_highest = std::same_as<Generator, BoundedDisorder>;
+
   WatermarkOutput output_at(std::uint32_t position, Timestamp ceiling) {
     return {watermark_, ceiling, outputs_, position, clock_};
   }

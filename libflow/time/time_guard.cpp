@@ -69,14 +69,13 @@ void TimeGuard::check_unit(Timestamp time) {
   if (unit_checked_ || time == Timestamp()) return;
   unit_checked_ = true;
   if (is_recent_in(time, 1)) {
-    warn(
-        "the times are in early 1970, and look like seconds that were read as milliseconds\n"
-        "  Make them with flow::Timestamp::from_seconds, or read a file with .time_format(\"epoch_seconds\").\n"
-        "  In SQL, use TO_TIMESTAMP_LTZ(seconds, 0).");
+    diagnose(Ailment::wrong_unit, "the times are in early 1970, and look like seconds that were read as milliseconds",
+             "Make them with flow::Timestamp::from_seconds, or read a file with .time_format(\"epoch_seconds\").\n"
+             "  In SQL, use TO_TIMESTAMP_LTZ(seconds, 0).");
   } else if (is_recent_in(time, 1'000'000) || is_recent_in(time, 1'000'000'000)) {
-    warn(
-        "the times are ages ahead, and look like microseconds or nanoseconds that were read as milliseconds\n"
-        "  Divide them first, or read a file with .time_format(\"epoch_micros\") or \"epoch_nanos\".");
+    diagnose(Ailment::wrong_unit,
+             "the times are ages ahead, and look like microseconds or nanoseconds that were read as milliseconds",
+             R"(Divide them first, or read a file with .time_format("epoch_micros") or "epoch_nanos".)");
   }
 }
 
@@ -87,27 +86,33 @@ void TimeGuard::end_batch(Timestamp first) {
     const std::string ahead = to_string(*time, zone);
     const std::string now = to_string(context_.environment.clock.now(), zone);
     if (highest_) {
-      warn(
-          fmt::format("the time {} is over {} ahead of this machine's clock ({})\n"
-                      "  Such records reach their windows but do not move the watermark. Check the producer's clock, "
-                      "or raise future_tolerance(...).",
-                      ahead, to_string(settings_.future_tolerance), now));
+      diagnose(Ailment::future_time,
+               fmt::format("the time {} is over {} ahead of this machine's clock ({})", ahead,
+                           to_string(settings_.future_tolerance), now),
+               "Such records reach their windows but do not move the watermark. Check the producer's clock, or raise "
+               "future_tolerance(...).");
     } else {
-      warn(
-          fmt::format("all times so far in a split, such as {}, are ahead of this machine's clock ({}), so they move "
-                      "no watermark\n  If they are local times, set the job's time zone, now {}, with --time-zone. "
-                      "Otherwise check the producer's clock.",
-                      ahead, now, zone.name()));
+      diagnose(
+          Ailment::future_time,
+          fmt::format("all times so far in a split, such as {}, are ahead of this machine's clock ({}), so they "
+                      "move no watermark",
+                      ahead, now),
+          fmt::format("If they are local times, set the job's time zone, now {}, with --time-zone. Otherwise check "
+                      "the producer's clock.",
+                      zone.name()));
     }
   }
   if (const auto time = std::exchange(jump_to_report_, std::nullopt)) {
-    warn(
-        fmt::format("the time {} jumps ahead by over {}\n"
-                    "  Such records reach their windows, and move the watermark only when {} in a row agree.",
-                    to_string(*time, zone), to_string(*settings_.max_jump), witnesses_of_a_gap));
+    diagnose(Ailment::jump,
+             fmt::format("the time {} jumps ahead by over {}", to_string(*time, zone), to_string(*settings_.max_jump)),
+             fmt::format("Such records reach their windows, and move the watermark only when {} in a row agree.",
+                         witnesses_of_a_gap));
   }
 }
 
-void TimeGuard::warn(const std::string& text) const { context_.warn(fmt::format("\"{}\": {}", context_.name, text)); }
+void TimeGuard::diagnose(Ailment ailment, const std::string& cause, std::string remedy) const {
+  context_.diagnose({ailment, Severity::warning, context_.task.vertex, fmt::format("\"{}\": {}", context_.name, cause),
+                     std::move(remedy)});
+}
 
 }  // namespace flow

@@ -31,7 +31,7 @@ class TimeGuard {
   bool confirms_jump(Timestamp time);
   void set_trusted_limit();
   void check_unit(Timestamp time);
-  void warn(const std::string& text) const;
+  void diagnose(Ailment ailment, const std::string& cause, std::string remedy) const;
 
   WatermarkSettings settings_;
   const OperatorContext& context_;

@@ -63,6 +63,9 @@ class SliceCombiner final : public Partitioner {
     watermark_ = std::max(watermark_, watermark);
     recent_.forget();
   }
+  std::optional<std::string> key_at(Batch& batch, std::uint32_t position) override {
+    return key_text_at<T>(batch, position, key_of_);
+  }
 
  private:
   static constexpr std::size_t most_entries = 1 << 18;

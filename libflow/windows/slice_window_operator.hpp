@@ -87,6 +87,12 @@ class SliceWindowOperator final : public Operator {
     return window ? std::optional(window->last() + lateness_.lag()) : std::nullopt;
   }
 
+  std::uint64_t open_windows() const override {
+    std::uint64_t count = queues_.size();
+    for (const auto& [slice, table] : open_) count += table.size();
+    return count;
+  }
+
   StateShape state_shape() const override {
     return keyed_shape<Key, SliceEntry, std::optional<Accumulator>>(grid_->describe() + lateness_.describe());
   }

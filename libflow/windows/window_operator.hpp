@@ -76,6 +76,8 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     return Progress::done;
   }
 
+  std::uint64_t open_windows() const override { return panes_; }
+
   StateShape state_shape() const override {
     return keyed_shape<Key, Window, Trigger, bool, bool, std::uint32_t, decltype(Pane::stored), TimerList>(
         assigner_.describe() + (domain == TimeDomain::processing ? " in processing time" : "") + lateness_.describe() +
@@ -93,6 +95,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
 
   void restore_entry(Deserializer& entries) override {
     const Entry entry = windows_.try_emplace(entries.read<Key>()).first;
+    ++panes_;
     Pane& pane = entry->second.insert({entries.read<Window>(), trigger_});
     entries.read_into(pane.trigger);
     entries.read_into(pane.complete);
@@ -137,7 +140,13 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
       return pane;
     }
     if (can_be_late && lateness_.expired(window, clocks_.watermark)) return nullptr;
+    ++panes_;
     return &windows.insert({window, trigger_, is_complete(window)});
+  }
+
+  Pane close(Pane& pane, Windows& windows) {
+    --panes_;
+    return windows.take(pane);
   }
 
   /// Makes one session of the window and all those that it overlaps or touches, the first of which is `first`.
@@ -146,7 +155,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     Timestamp end = std::max(first.window.end, window.end);
     while (Pane* next = windows.ending_from(first.window.end + Duration(1))) {
       if (next == &first || next->window.start > window.end) break;
-      Pane part = windows.take(*next);
+      Pane part = close(*next, windows);
       end = std::max(end, part.window.end);
       first.unfired |= part.unfired;
       if (first.stored && part.stored) content_.merge(*first.stored, *part.stored);
@@ -188,7 +197,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
       }
     }
     if (due.domain == domain && expires && expiry_time(pane.window) <= due.time) {
-      never_fired_ += entry->second.take(pane).unfired;
+      never_fired_ += close(pane, entry->second).unfired;
     } else {
       book_or_drop(pane, entry);
     }
@@ -212,7 +221,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   void book_or_drop(Pane& pane, Entry entry) {
     if constexpr (!expires) {
       if (!pane.stored && pane.timers.empty() && StateKeeper::is_initial(pane.trigger, trigger_)) {
-        entry->second.take(pane);
+        close(pane, entry->second);
         return;
       }
     }
@@ -255,6 +264,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   Emit emit_;
   KeyMap<Key, Windows> windows_;
   /// Windows that ended with records that no firing had seen.
+  std::uint64_t panes_ = 0;
   std::uint64_t never_fired_ = 0;
 };
 

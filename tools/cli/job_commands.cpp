@@ -9,6 +9,7 @@
 #include "actors/cluster/child_process.hpp"
 #include "actors/cluster/remote_control.hpp"
 #include "actors/transport/sockets.hpp"
+#include "libflow/diagnosis/verdict.hpp"
 #include "libflow/report/job_words.hpp"
 #include "libflow/state/key_hash.hpp"
 #include "libflow/time/time_text.hpp"
@@ -118,7 +119,7 @@ void add_job_commands(CLI::App& app) {
     CLI::App* command = add(name, help, example)->callback([request, act, name] {
       RemoteControl cluster(request->job_manager);
       const JobStatusChanged job = cluster.find(request->job);
-      if (is_terminal(job.status) && name != "logs")
+      if (is_terminal(job.status) && name != "logs" && name != "doctor")
         throw Error(fmt::format("job {} has already ended: it is {}", to_string(job.job), to_string(job.status)));
       act(cluster, job.job, *request);
     });
@@ -157,6 +158,10 @@ void add_job_commands(CLI::App& app) {
       "rescale", "Change a running job's parallelism", "3f9c 8",
       [](RemoteControl& cluster, JobId job, const Request& given) { report(cluster.rescale(job, given.parallelism)); });
   command->add_option("N", request->parallelism, "The new parallelism")->required()->check(parallelism_range);
+
+  add_for_a_job(
+      "doctor", "Say why a job gives no results, too few or too slowly, and what to do", "3f9c",
+      [](RemoteControl& cluster, JobId job, const Request&) { std::cout << verdict(cluster.details_of(job)); });
 
   add_for_a_job("logs", "Show what has happened to a job, and what it has printed", "3f9c",
                 [](RemoteControl& cluster, JobId job, const Request&) { std::cout << cluster.log_of(job); });

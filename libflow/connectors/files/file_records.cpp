@@ -23,6 +23,11 @@ void FileRecords::resume(std::vector<Bytes>& positions, const OperatorContext& c
   positions = packed(splits);
 }
 
+std::string FileRecords::name_of(const Bytes& split) const {
+  const FileSplit part = split_in(split);
+  return part.begin == 0 ? part.path : part.path + " from byte " + std::to_string(part.begin);
+}
+
 std::string FileRecords::describe(const Bytes& split, std::uint64_t offset, const Environment& environment) const {
   const std::string path = split_in(split).path;
   return path + ":" + std::to_string(line_at(environment.files, path, offset, settings_.input.encoding));

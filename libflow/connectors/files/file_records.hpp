@@ -36,6 +36,7 @@ class FileRecords : public RecordInput {
   SourceTraits traits() const override;
   std::vector<Bytes> list_splits(const OperatorContext& context) const override;
   void resume(std::vector<Bytes>& positions, const OperatorContext& context) const override;
+  std::string name_of(const Bytes& split) const override;
   std::string describe(const Bytes& split, std::uint64_t offset, const Environment& environment) const override;
   std::unique_ptr<RecordReader> open(const Bytes& split, const OperatorContext& context) const override;
 

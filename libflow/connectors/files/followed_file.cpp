@@ -42,6 +42,8 @@ class FollowedFile final : public FileRecords {
 
   void resume(std::vector<Bytes>&, const OperatorContext&) const override {}
 
+  std::string name_of(const Bytes&) const override { return settings_.input.path; }
+
   std::string describe(const Bytes&, std::uint64_t offset, const Environment&) const override {
     return fmt::format("{}, or a rotation of it, at byte {}", settings_.input.path, offset);
   }

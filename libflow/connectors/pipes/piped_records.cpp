@@ -142,6 +142,8 @@ class PipedRecords final : public RecordInput {
     if (place.session == tape_->session()) tape_->discard_before(place.tail.end);
   }
 
+  std::string name_of(const Bytes&) const override { return settings_.input.path; }
+
   std::string describe(const Bytes&, std::uint64_t offset, const Environment&) const override {
     if (!tape_ || offset < tape_->kept_from()) return fmt::format("{} at byte {}", settings_.input.path, offset);
     return fmt::format("{}:{}", settings_.input.path, tape_->line_at(offset));

@@ -13,6 +13,7 @@
 #include "libflow/connectors/generator_source.hpp"
 #include "libflow/connectors/piped_source.hpp"
 #include "libflow/connectors/print_sink.hpp"
+#include "libflow/metrics/user_metrics.hpp"
 #include "libflow/state/list_state.hpp"
 #include "libflow/state/map_state.hpp"
 #include "libflow/state/value_state.hpp"

@@ -132,6 +132,11 @@ class TopicRecords final : public RecordInput {
     if (has_group()) consumer().commit_to_group(split.partition, split.next);
   }
 
+  std::string name_of(const Bytes& split) const override {
+    const auto [topic, number] = split_in(split).partition;
+    return fmt::format("{} partition {}", topic, number);
+  }
+
   std::string describe(const Bytes& split, std::uint64_t offset, const Environment&) const override {
     return fmt::format("{}:{}", to_string(split_in(split).partition), offset);
   }

@@ -99,6 +99,8 @@ bool take_watermark_option(const syntax::Option& option, WatermarkSettings& sett
   };
   if (key == "scan.watermark.idle-timeout") {
     settings.idle_after = parse_span(option.value);
+  } else if (key == "scan.watermark.follow-clock-after") {
+    settings.follow_clock_after = parse_span(option.value);
   } else if (key == "scan.watermark.alignment.group") {
     alignment().group = option.value.text;
   } else if (key == "scan.watermark.alignment.max-drift") {

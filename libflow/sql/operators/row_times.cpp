@@ -26,10 +26,13 @@ class RowStamper final : public Stamper {
     if (has_watermarks_ && columns.size() > 1) {
       guard_.begin_batch();
       const Column& watermarks = *columns.back();
+      Timestamp highest = highest_.value_or(Timestamp::min());
       for (const std::uint32_t row : rows) {
         if (!guard_.trusts(times[row]) || watermarks.is_null(row)) continue;
         emit({row + 1, Timestamp::from_millis(watermarks.get<Int>(row))}, ceiling);
+        highest = std::max(highest, times[row]);
       }
+      highest_ = highest;
     }
     guard_.end_batch(times[from]);
   }
@@ -38,6 +41,8 @@ class RowStamper final : public Stamper {
     if (has_watermarks_) emit(mark, ceiling);
   }
 
+  /// As it is written after WATERMARK, where no millisecond is taken off.
+  Duration delay() const override { return Stamper::delay() + Duration(1); }
   bool always_ahead() const override { return guard_.always_ahead(); }
   bool periodic() const override { return false; }
   void on_periodic(Timestamp) override {}

@@ -39,6 +39,7 @@ class WindowHost : public Operator {
   Progress finish() final;
   Progress on_alarm(Timestamp now, bool starved) final;
   std::optional<Timestamp> waiting_for() const final;
+  std::uint64_t open_windows() const final { return engine_->open_windows(); }
 
   StateShape state_shape() const final;
   void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) final { engine_->save(checkpoint, snapshot); }
