@@ -1,6 +1,7 @@
 #include "actors/job_manager/job_recorder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "libflow/diagnosis/diagnosis.hpp"
 
