@@ -18,8 +18,9 @@ constexpr Duration longest_call = std::chrono::seconds(30);
 constexpr std::uint32_t fewest_keys_sampled = 100;
 
 bool is_gaining(const JobDetails& job) {
-  const auto earlier = std::ranges::lower_bound(job.history, job.now - patience, {}, &Moment::time);
-  if (earlier == job.history.end() || !earlier->lag || !job.history.back().lag) return false;
+  const auto earlier = std::ranges::find_if(
+      job.history, [&](const Moment& moment) { return moment.time >= job.now - patience && moment.lag; });
+  if (earlier == job.history.end() || !job.history.back().lag) return false;
   return *job.history.back().lag < *earlier->lag - patience / 10;
 }
 

@@ -16,6 +16,7 @@ struct TimeKeeper {
   VertexId input{};
   std::string name;
   SplitMetrics split;
+  Timestamp measured;
 };
 
 void add_keepers(const Examination& examination, VertexId input, std::vector<TimeKeeper>& keepers) {
@@ -25,7 +26,7 @@ void add_keepers(const Examination& examination, VertexId input, std::vector<Tim
     if (!subtask.metrics.input || subtask.metrics.watermark == Timestamp::max()) continue;
     for (const SplitMetrics& split : subtask.metrics.input->splits) {
       const bool is_numbered = split.name.starts_with("split ") || split.name.starts_with("subtask ");
-      keepers.push_back({input, is_numbered ? split.name + " of " + examination.name(input) : split.name, split});
+      keepers.push_back({input, is_numbered ? split.name + " of " + examination.name(input) : split.name, split, subtask.heard});
     }
   }
   if (keepers.size() > before || vertex.watermark == Timestamp::max()) return;
@@ -35,7 +36,7 @@ void add_keepers(const Examination& examination, VertexId input, std::vector<Tim
                      {.name = {},
                       .watermark = vertex.watermark,
                       .silent_for = examination.job.now - vertex.last_record,
-                      .idle = idle}});
+                      .idle = idle}, examination.job.now});
 }
 
 /// With those of other sources that its own are aligned with. Lowest first.
@@ -114,7 +115,7 @@ class Stall {
   }
 
   std::string silent_since(const TimeKeeper& keeper) const {
-    const Timestamp since = examination_.job.now - keeper.split.silent_for;
+    const Timestamp since = keeper.measured - keeper.split.silent_for;
     return examination_.time(Timestamp::from_seconds(since.millis() / 1000));
   }
 

@@ -37,14 +37,14 @@ int main(int argc, char** argv) {
   std::uint64_t count = 0;
   double rate = 1e9;
   const flow::CommandLine command{.arguments = {{"--output", &output, "By default it prints"},
-                                                {"--trouble", &trouble, "crash, throw, spin or collect"},
+                                                {"--trouble", &trouble, "crash, throw, spin, freeze or collect"},
                                                 {"--count", &count, "0 for no end"},
                                                 {"--rate", &rate}}};
   std::vector<Number> collected;
   const int exit_code = flow::main(argc, argv, command, [&](flow::Job& job) {
-    const auto make = [](std::uint64_t index) {
+    const auto make = [freezes = trouble == "freeze"](std::uint64_t index) {
       const auto value = static_cast<std::int64_t>(index);
-      return Number{value, flow::Timestamp::from_millis(value)};
+      return Number{value, flow::Timestamp::from_millis(freezes ? std::min(value, fateful_value) : value)};
     };
     const auto check = [&trouble](const Number& number) {
       if (number.value == fateful_value) misbehave(trouble);

@@ -122,7 +122,7 @@ struct JobOnFailingDisk : FailingDisk, WatchedJob {
 TEST_CASE_METHOD(JobOnFailingDisk, "checkpoints that keep failing are named with their cause, until one completes") {
   run_well(7);
   failures = 3;
-  run_well(20);
+  run_well(16);
   CHECK(causes() == Lines{"the last 3 checkpoints failed, so no output is committed: the disk does not answer"});
   CHECK_THAT(verdict(run().details()), mentions("\nwarning: the last 3 checkpoints"));
   run_well(20);

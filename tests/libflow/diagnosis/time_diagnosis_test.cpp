@@ -24,7 +24,7 @@ TEST_CASE_METHOD(WatchedJob, "a silent split is named once the others have passe
 
   each_second(202, [this](Timestamp now) { push(0, now); });
   CHECK(causes() ==
-        Lines{"\"totals\" has waited 4min for 10:01:00: split 1 of \"orders\" has been silent since 10:00:13"});
+        Lines{"\"totals\" has waited 4min for 10:01:00: split 1 of \"orders\" has been silent since 10:00:12"});
   REQUIRE(warnings().size() == 1);
   CHECK_THAT(warnings().front(), mentions("\n  Set idle_after(...)"));
 
