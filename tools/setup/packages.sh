@@ -16,7 +16,7 @@ install_packages() {
           libicu-dev libedit-dev) ;;
       tests) wanted+=("$catch2" python3 kcat iproute2) ;;
       lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 libclang-19-dev llvm-19-dev shellcheck flake8 mypy) ;;
-      bench) wanted+=(default-jdk-headless) ;;
+      bench) wanted+=(default-jdk-headless time) ;;
     esac
   done
 

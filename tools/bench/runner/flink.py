@@ -29,21 +29,28 @@ class Flink:
         return Run.of("Flink", self.report(workload, flags, digest))
 
     def report(self, workload: str, flags: Flags, digest: Digest | None = None) -> Report:
-        record = self._record_of(workload, flags)
-        if not (self._reuse and record.exists()):
+        def measure() -> Report:
             with scratch(self._folder) as folder:
                 places = {"checkpoints": folder / "checkpoints", "output": folder / "output"}
-                found = report_of("java", *JVM_OPTIONS, f"-Djava.io.tmpdir={folder}", "-cp", self._class_path,
-                                  "Peer", workload, *words({**flags, **places}))
-                record.parent.mkdir(exist_ok=True)
-                record.write_text(json.dumps(found | (digest(places["output"]) if digest else {})))
+                found = report_of(*self.java(folder), "Peer", workload, *words({**flags, **places}))
+                return found | (digest(places["output"]) if digest else {})
+
+        script = pathlib.Path(str(flags["script"])).read_text() if "script" in flags else ""
+        return self.recorded(workload, measure, words(flags), script)
+
+    def recorded(self, name: str, measure: Callable[[], Report], *job: object) -> Report:
+        """What `measure` gives, or may be reused from an equal `job`."""
+        mark = hashlib.sha256(repr((JVM_OPTIONS, *job)).encode()).hexdigest()[:16]
+        record = self._folder / "results" / f"{name}-{mark}.json"
+        if not (self._reuse and record.exists()):
+            record.parent.mkdir(parents=True, exist_ok=True)
+            record.write_text(json.dumps(measure()))
         report: Report = json.loads(record.read_text())
         return report
 
-    def _record_of(self, workload: str, flags: Flags) -> pathlib.Path:
-        script = pathlib.Path(str(flags["script"])).read_text() if "script" in flags else ""
-        job = repr((JVM_OPTIONS, words(flags), script))
-        return self._folder / "results" / f"{workload}-{hashlib.sha256(job.encode()).hexdigest()[:16]}.json"
+    def java(self, temporary: pathlib.Path) -> list[str]:
+        """The command, up to the main class."""
+        return ["java", *JVM_OPTIONS, f"-Djava.io.tmpdir={temporary}", "-cp", self._class_path]
 
     @functools.cached_property
     def _class_path(self) -> str:

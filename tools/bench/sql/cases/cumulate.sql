@@ -1,0 +1,4 @@
+CREATE TABLE results WITH (${sink}) AS
+SELECT product_id, window_end, COUNT(*) AS orders, SUM(amount) AS total
+FROM TABLE(CUMULATE(TABLE orders, DESCRIPTOR(order_time), INTERVAL '1' MINUTE, INTERVAL '1' HOUR))
+GROUP BY product_id, window_start, window_end;

@@ -1,0 +1,5 @@
+-- rows=2000000 products=100
+CREATE TABLE results WITH (${sink}) AS
+SELECT product_id, window_end, COUNT(DISTINCT user_id) AS buyers
+FROM TABLE(HOP(TABLE orders, DESCRIPTOR(order_time), INTERVAL '1' MINUTE, INTERVAL '10' MINUTE))
+GROUP BY product_id, window_start, window_end;

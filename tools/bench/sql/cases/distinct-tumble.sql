@@ -1,0 +1,4 @@
+CREATE TABLE results WITH (${sink}) AS
+SELECT product_id, window_end, COUNT(DISTINCT user_id) AS buyers
+FROM TABLE(TUMBLE(TABLE orders, DESCRIPTOR(order_time), INTERVAL '10' MINUTE))
+GROUP BY product_id, window_start, window_end;

@@ -1,0 +1,2 @@
+CREATE TABLE results WITH ('connector' = 'filesystem', 'path' = '${output}', 'format' = 'json') AS
+SELECT * FROM orders;
