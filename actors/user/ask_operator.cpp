@@ -28,7 +28,7 @@ Progress AskOperatorBase::advance(Timestamp watermark) {
   return Progress::done;
 }
 
-Progress AskOperatorBase::settle() { return pass_on(); }
+Progress AskOperatorBase::settle(bool) { return pass_on(); }
 
 Progress AskOperatorBase::make_room() {
   const Progress progress = pass_on();

@@ -24,7 +24,7 @@ struct AskOptions {
 class AskOperatorBase : public Operator {
  public:
   Progress advance(Timestamp watermark) final;
-  Progress settle() final;
+  Progress settle(bool starved) final;
 
  protected:
   struct Question {

@@ -12,7 +12,7 @@ namespace flow {
 /// Ties a sink's two phases to the job's checkpoints.
 class SinkOperatorBase : public Operator {
  public:
-  Progress settle() override { return writer_->delivered() ? Progress::done : Progress::waiting; }
+  Progress settle(bool) override { return writer_->delivered() ? Progress::done : Progress::waiting; }
   void flush() override { writer_->flush(); }
   StateShape state_shape() const override { return {"a sink"}; }
   void save(const CheckpointOrder& checkpoint, Snapshot& snapshot) override;

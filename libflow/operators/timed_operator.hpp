@@ -38,7 +38,7 @@ class TimedOperator : public Operator {
     return Progress::done;
   }
 
-  Progress on_alarm(Timestamp, bool) final {
+  Progress on_alarm(Timestamp, bool) override {
     read_clock();
     const bool done = fire(TimeDomain::processing, clocks_.now);
     alarm_ = agenda(TimeDomain::processing).earliest().value_or(Timestamp::max());

@@ -62,7 +62,8 @@ class Operator {
 
   /// Completes what earlier calls left in flight, such as requests. It is called whenever the next input is not a
   /// record or a watermark: a barrier, a change of idleness and the end of input all wait until it is done.
-  virtual Progress settle() { return Progress::done; }
+  /// `starved` says that it is none of those either.
+  virtual Progress settle(bool /*starved*/) { return Progress::done; }
 
   /// All input has ended: fires whatever is left.
   virtual Progress finish() { return Progress::done; }

@@ -192,7 +192,8 @@ Progress Task::next_call() {
   if (watermark_) return continue_watermark();
   if (!input_.ended() && alarm_has_rung()) return continue_alarm();
 
-  const Progress settled = input_.data_is_next() ? Progress::done : operator_->settle();
+  const bool starved = !input_.ready() && !input_.ended();
+  const Progress settled = input_.data_is_next() ? Progress::done : operator_->settle(starved);
   if (settled != Progress::done) return settled;
   if (input_.ended() && !drained_) return continue_to_end();
   if (!input_.ready()) return Progress::waiting;
