@@ -48,6 +48,9 @@ class PaneQueue {
     }
   }
 
+  /// The total without a copy, or null unless there is just one pane.
+  const Accumulator* only() const { return size() == 1 ? &panes_.back().accumulator : nullptr; }
+
   /// The queue must not be empty.
   template <class Aggregate>
   Accumulator total(const Aggregate& aggregate) {

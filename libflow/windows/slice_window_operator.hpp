@@ -192,8 +192,14 @@ class SliceWindowOperator final : public Operator {
 
   /// For a slice whose first window has fired, and whose last has not.
   void enqueue(const Key& key, Timestamp slice, Accumulator total) {
-    queues_[key].add(slice, std::move(total), aggregate_);
+    queues_[key].add(pane_of(slice), std::move(total), aggregate_);
     next_overlapping_ = grid_->first_ending_after(watermark_ + Duration(1));
+  }
+
+  /// Slices whose windows all start together, as cumulating ones do, are never told apart again and so share a pane.
+  Timestamp pane_of(Timestamp slice) const {
+    const WindowGrid::Placement place = grid_->place(slice);
+    return place.first.start == place.last.start ? place.first.start : slice;
   }
 
   /// Returns false if the output filled up first.
@@ -234,8 +240,9 @@ class SliceWindowOperator final : public Operator {
     while (!open_.empty() && open_.begin()->first < window.end) {
       auto& [slice, table] = *open_.begin();
       const bool kept = lateness_.revisable_for() > Duration(0);
+      const Timestamp pane = pane_of(slice);
       for (auto& entry : table)
-        queues_[entry.first].add(slice, kept ? entry.second : std::move(entry.second), aggregate_);
+        queues_[entry.first].add(pane, kept ? entry.second : std::move(entry.second), aggregate_);
       close_first_slice();
     }
     if (is_sparse(queues_)) queues_.rehash(0);
@@ -254,8 +261,9 @@ class SliceWindowOperator final : public Operator {
   bool sweep_queues() {
     for (auto& next = sweep_->next_queue; next != queues_.end();) {
       if (outputs_.full()) return false;
-      if (!sweep_->total) sweep_->total = next->second.total(aggregate_);
-      if (!emit(next->first, {sweep_->window}, *sweep_->total)) return false;
+      const Accumulator* only = next->second.only();
+      if (only == nullptr && !sweep_->total) sweep_->total = next->second.total(aggregate_);
+      if (!emit(next->first, {sweep_->window}, only != nullptr ? *only : *sweep_->total)) return false;
       sweep_->total.reset();
       const auto entry = next++;
       entry->second.drop_before(next_overlapping_.start);
