@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(flow VERSION 0.1.0 LANGUAGES CXX)
+project(flow VERSION 0.1.0 DESCRIPTION "Event-time stream processing for C++ and SQL" LANGUAGES CXX)
 
 option(FLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FLOW_WITH_KAFKA "Build flow::kafka, which needs librdkafka" ${PROJECT_IS_TOP_LEVEL})
@@ -15,12 +15,23 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra $<$<BOOL:${FLOW_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
 
-add_subdirectory(libflow)
-add_subdirectory(actors)
+# A build with no type would be many times slower, and nobody means that.
+add_compile_options($<$<CONFIG:>:-O2>)
+
+include(tools/setup/dependencies.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(examples)
+  add_subdirectory(libflow)
+  add_subdirectory(actors)
+  add_subdirectory(tools/cli)
   add_subdirectory(tools)
+  add_subdirectory(examples)
+  include(tools/setup/install.cmake)
+else()
+  # Another project builds only what it links or asks for, and its warnings do not apply to flow's headers.
+  foreach(folder IN ITEMS libflow actors tools/cli)
+    add_subdirectory(${folder} EXCLUDE_FROM_ALL SYSTEM)
+  endforeach()
 endif()
 
 if(FLOW_BUILD_TESTS)

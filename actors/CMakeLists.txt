@@ -1,5 +1,4 @@
 # Debian's CAF ships no CMake package.
-find_package(Threads REQUIRED)
 find_path(CAF_INCLUDE_DIR caf/all.hpp REQUIRED)
 find_library(CAF_CORE_LIBRARY caf_core REQUIRED)
 add_library(flow_caf INTERFACE)
@@ -7,14 +6,11 @@ target_include_directories(flow_caf SYSTEM INTERFACE ${CAF_INCLUDE_DIR})
 target_link_libraries(flow_caf INTERFACE ${CAF_CORE_LIBRARY} Threads::Threads)
 
 find_library(CAF_IO_LIBRARY caf_io REQUIRED)
-find_package(OpenSSL 3 REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(flow STATIC ${sources})
 add_library(flow::flow ALIAS flow)
-target_include_directories(flow PUBLIC include)
+target_include_directories(flow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(flow PUBLIC flow_core flow_caf PRIVATE ${CAF_IO_LIBRARY} OpenSSL::SSL CLI11::CLI11 fmt::fmt)
 set_target_properties(flow PROPERTIES OUTPUT_NAME flow_actors)
 # The actors handle batches, not records: optimizing CAF's templates further would cost build time and gain nothing.

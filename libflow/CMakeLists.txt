@@ -1,7 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG)
-find_package(fmt REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(ZLIB REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -10,7 +6,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/libflow/(kafka|sql)/")
 add_library(flow_core STATIC ${sources})
 target_compile_features(flow_core PUBLIC cxx_std_20)
-target_include_directories(flow_core PUBLIC ${PROJECT_SOURCE_DIR} include PRIVATE ${XXHASH_INCLUDE_DIR})
+target_include_directories(flow_core
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(flow_core PUBLIC Boost::headers
   PRIVATE fmt::fmt simdjson::simdjson ZLIB::ZLIB ${ZSTD_LIBRARY} ${CCTZ_LIBRARY})
 

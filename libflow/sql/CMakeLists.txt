@@ -1,8 +1,4 @@
 # A library of its own, so that a job without SQL neither builds nor links it.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(ICU REQUIRED COMPONENTS uc)
 
 file(GLOB_RECURSE sql_sources CONFIGURE_DEPENDS *.cpp)
 if(NOT FLOW_WITH_KAFKA)

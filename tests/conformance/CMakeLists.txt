@@ -1,6 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(simdjson REQUIRED)
-
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(stream_cases ${driver_sources})
 target_link_libraries(stream_cases PRIVATE flow_test_support fmt::fmt simdjson::simdjson)

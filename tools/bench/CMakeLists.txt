@@ -1,6 +1,5 @@
 # Built only on request, because it is tuned to the processor that builds it.
 add_executable(limit EXCLUDE_FROM_ALL limit.cpp)
-find_package(Boost 1.81 REQUIRED CONFIG)
 target_compile_features(limit PRIVATE cxx_std_20)
 target_compile_options(limit PRIVATE -O3 -march=native)
 target_link_libraries(limit PRIVATE Boost::headers simdjson::simdjson)

@@ -11,7 +11,7 @@ namespace flow {
 /// `-m`, which is also read from `FLOW_JOBMANAGER`.
 void add_job_manager_flag(CLI::App& command, std::string& address);
 
-/// `run`, `list`, `cancel`, `stop`, `savepoint`, `rescale` and `logs`.
+/// `run`, `list`, `cancel`, `stop`, `savepoint`, `rescale`, `doctor` and `logs`.
 void add_job_commands(CLI::App& app);
 
 }  // namespace flow

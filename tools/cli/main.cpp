@@ -12,6 +12,7 @@
 #include "tools/cli/cluster_commands.hpp"
 #include "tools/cli/inspect.hpp"
 #include "tools/cli/job_commands.hpp"
+#include "tools/cli/new_command.hpp"
 #include "tools/cli/server_commands.hpp"
 #include "tools/cli/sql/sql_command.hpp"
 
@@ -37,6 +38,7 @@ int main(int argc, char** argv) try {
   app.set_version_flag("--version", "flow " FLOW_VERSION ", protocol " + flow::protocol_version());
   app.add_subcommand("sql", "Run Flink SQL: a script, or an interactive shell");
 
+  flow::add_new_command(app);
   flow::add_job_commands(app);
   flow::add_cluster_commands(app);
   flow::add_server_commands(app);
@@ -44,6 +46,7 @@ int main(int argc, char** argv) try {
   std::string path;
   CLI::App* command = app.add_subcommand("inspect", "List what a checkpoint or a savepoint holds, and check its files");
   command->add_option("PATH", path, "Its folder")->required();
+  command->footer("Example: flow inspect backups/savepoint-3f9c0a-12");
   command->callback([&] { inspect(path); });
 
   try {

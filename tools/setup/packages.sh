@@ -1,23 +1,29 @@
 # shellcheck shell=bash
 # The Debian packages that flow needs, and their installation.
 
-# install_packages GROUP...: installs what is missing of the groups `library`, `tests`, `lint` and `bench`.
-install_packages() {
-  local system boost=libboost-dev catch2=libcatch2-dev group package wanted=() missing=()
-  system=$(system_name)
+# packages_in GROUP: prints those of `development` (for building a job), `library`, `tests`, `lint` or `bench`.
+packages_in() {
+  local boost=libboost-dev catch2=libcatch2-dev
   # Debian 12's unversioned Boost is 1.74, which is too old.
-  [[ $system != debian-12 ]] || boost=libboost1.81-dev catch2=catch2
+  [[ $(system_name) != debian-12 ]] || boost=libboost1.81-dev catch2=catch2
 
+  case $1 in
+    development)
+      echo g++ cmake make pkgconf tzdata libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev \
+        libssl-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev libicu-dev ;;
+    library) echo "$(packages_in development)" ninja-build ccache libxxhash-dev libedit-dev ;;
+    tests) echo "$catch2" python3 kcat iproute2 git dpkg-dev file ;;
+    lint) echo git clang-format-19 clang-tidy-19 clang-tools-19 libclang-19-dev llvm-19-dev shellcheck flake8 mypy ;;
+    bench) echo default-jdk-headless time ;;
+  esac
+}
+
+# install_packages GROUP...: installs what is missing of them.
+install_packages() {
+  local system group package wanted=() missing=()
+  system=$(system_name)
   for group; do
-    case $group in
-      library)
-        wanted+=(g++ cmake ninja-build ccache libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev
-          libxxhash-dev libssl-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev pkgconf tzdata
-          libicu-dev libedit-dev) ;;
-      tests) wanted+=("$catch2" python3 kcat iproute2) ;;
-      lint) wanted+=(git clang-format-19 clang-tidy-19 clang-tools-19 libclang-19-dev llvm-19-dev shellcheck flake8 mypy) ;;
-      bench) wanted+=(default-jdk-headless time) ;;
-    esac
+    for package in $(packages_in "$group"); do wanted+=("$package"); done
   done
 
   if [[ $system != debian-1[2-9] && $system != debian-unstable ]]; then
