@@ -6,30 +6,12 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "actors/command_line/parsed_option.hpp"
 #include "actors/transport/sockets.hpp"
 #include "libflow/time/duration_text.hpp"
 
 namespace flow {
 namespace {
-
-/// An option whose text one of flow's own parsers reads.
-template <class Value, class Parse>
-CLI::Option* add_parsed(CLI::App& app, const std::string& name, Value& value, Parse parse, const std::string& help) {
-  const auto set = [&value, parse, name](const std::string& text) {
-    try {
-      value = parse(text);
-    } catch (const Error& error) {
-      throw CLI::ValidationError(name, error.what());
-    }
-  };
-  return app.add_option_function<std::string>(name, set, help);
-}
-
-OnBadRecord parse_on_bad_record(const std::string& text) {
-  if (text == "stop") return OnBadRecord::stop;
-  if (text == "reject") return OnBadRecord::reject;
-  throw Error("\"" + text + "\" is neither stop nor reject");
-}
 
 void add_engine_flags(CLI::App& app, Options& options) {
   app.option_defaults()->group("Engine options");

@@ -12,5 +12,6 @@ foreach(target IN ITEMS kafka_tests kafka_job mock_brokers)
 endforeach()
 
 flow_add_test(kafka/model $<TARGET_FILE:kafka_tests>)
+flow_add_test(kafka/advise ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/advise_test.py)
 flow_add_test(kafka/brokers ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/brokers_test.py)
 flow_add_test(kafka/sql ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/sql_test.py)

@@ -9,6 +9,7 @@
 #include "actors/transport/codec.hpp"
 #include "libflow/checkpoint/checkpoint_store.hpp"
 #include "libflow/checkpoint/stored_file.hpp"
+#include "tools/cli/advise_command.hpp"
 #include "tools/cli/cluster_commands.hpp"
 #include "tools/cli/inspect.hpp"
 #include "tools/cli/job_commands.hpp"
@@ -39,6 +40,7 @@ int main(int argc, char** argv) try {
   app.add_subcommand("sql", "Run Flink SQL: a script, or an interactive shell");
 
   flow::add_new_command(app);
+  flow::add_advise_command(app);
   flow::add_job_commands(app);
   flow::add_cluster_commands(app);
   flow::add_server_commands(app);
