@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "libflow/error.hpp"
+#include "libflow/time/floor_division.hpp"
 
 namespace flow {
 namespace {
@@ -27,16 +28,6 @@ constexpr std::array<std::string_view, 12> month_names = {"january",   "february
                                                           "september", "october",  "november", "december"};
 constexpr std::array<std::string_view, 7> weekday_names = {"monday", "tuesday",  "wednesday", "thursday",
                                                            "friday", "saturday", "sunday"};
-
-struct Division {
-  std::int64_t quotient;
-  int remainder;
-};
-
-constexpr Division floor_divide(std::int64_t value, int divisor) {
-  const auto remainder = static_cast<int>(value % divisor);
-  return remainder < 0 ? Division{value / divisor - 1, remainder + divisor} : Division{value / divisor, remainder};
-}
 
 // Each `take` function moves `text` past what it reads.
 
@@ -223,20 +214,22 @@ const char* TimeParser::parse(std::string_view text, Timestamp& time) {
 }
 
 void TimePrinter::append(Timestamp time, std::string& out) {
-  const auto [utc_second, millis] = floor_divide(time.millis(), 1000);
-  if (const auto utc_day = floor_divide(utc_second, seconds_per_day).quotient; utc_day != utc_day_) {
+  const std::int64_t utc_second = floor_div(time.millis(), 1000);
+  if (const auto utc_day = floor_div(utc_second, seconds_per_day); utc_day != utc_day_) {
     utc_day_ = utc_day;
     steady_offset_ = zone_.steady_offset_near(time);
   }
   const seconds offset = steady_offset_ ? *steady_offset_ : zone_.offset_at(time);
-  const auto [local_day, second] = floor_divide(utc_second + offset.count(), seconds_per_day);
-  if (local_day != local_day_) {
+  const std::int64_t local_second = utc_second + offset.count();
+  if (const auto local_day = floor_div(local_second, seconds_per_day); local_day != local_day_) {
     local_day_ = local_day;
     const auto day = cctz::civil_day() + local_day;
     date_ =
         fmt::format("{}{:04}-{:02}-{:02} ", day.year() < 0 ? "-" : "", std::abs(day.year()), day.month(), day.day());
   }
 
+  const auto second = static_cast<int>(floor_mod(local_second, seconds_per_day));
+  const auto millis = static_cast<int>(floor_mod(time.millis(), 1000));
   const int hour = second / 3600;
   const int minute = second / 60 % 60;
   const std::array clock = {

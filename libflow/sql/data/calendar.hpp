@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "libflow/sql/data/value.hpp"
+#include "libflow/time/floor_division.hpp"
 #include "libflow/time/time_zone.hpp"
 
 namespace flow::sql {
@@ -15,10 +16,6 @@ inline constexpr Int millis_per_minute = 60 * millis_per_second;
 inline constexpr Int millis_per_hour = 60 * millis_per_minute;
 inline constexpr Int millis_per_day = 24 * millis_per_hour;
 inline constexpr Int nanos_per_milli = 1'000'000;
-
-// The divisor is positive.
-constexpr Int floor_div(Int value, Int divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
-constexpr Int floor_mod(Int value, Int divisor) { return value % divisor + (value % divisor < 0 ? divisor : 0); }
 
 struct Date {
   Int year = 1970;
