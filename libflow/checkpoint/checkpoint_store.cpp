@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "libflow/checkpoint/receipt.hpp"
 #include "libflow/checkpoint/stored_file.hpp"
 #include "libflow/state/key_hash.hpp"
 #include "libflow/types/layout.hpp"
@@ -123,6 +124,7 @@ void publish(FileSystem& files, const RecoveryPlan& plan, const Checkpoint& chec
 }
 
 void clear_checkpoints(FileSystem& files, const RecoveryPlan& plan) {
+  sign_receipts(files, plan.checkpoints);
   remove_checkpoints_before(files, plan, UINT64_MAX);
   for (const auto& [number, path] : numbered(files, plan.checkpoints, attempt_prefix)) files.remove(path);
 }

@@ -17,6 +17,9 @@ std::string savepoint_folder(const RecoveryPlan& plan, JobId job, CheckpointId c
 /// `path` is its folder. Throws an `Error` if there is none there, or it is damaged.
 Checkpoint read_checkpoint(FileSystem& files, const std::string& path);
 
+/// Where a job that can resume keeps them.
+inline std::string checkpoints_in(const std::string& state_folder) { return state_folder + "/checkpoints"; }
+
 struct StoredCheckpoints {
   /// Of any that was begun.
   CheckpointId highest_id{};

@@ -35,7 +35,7 @@ StateFolder::StateFolder(const Job& job, const Options& options, const Environme
   plan_.savepoints = path_ + "/savepoints";
   plan_.lineage = {.owner = environment.random.next(), .started = environment.clock.now(), .program = {}, .origin = {}};
   if (outlives_its_process(job)) {
-    plan_.checkpoints = path_ + "/checkpoints";
+    plan_.checkpoints = checkpoints_in(path_);
     plan_.lineage.program = fmt::format("{} {}{}", program(), options.time_zone.name(), options.batch ? " batch" : "");
     lock();
   }

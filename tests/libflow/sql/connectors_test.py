@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import time
 import unittest
@@ -144,6 +145,23 @@ class WritingFiles(ConnectorTest):
         self.assertEqual(self.rows(script), [(1,), (2,)])
         self.assertIn("skipping INSERT 1", self.stderr)
         self.assertIn("already holds files", self.refusal(script))
+
+    def test_a_script_that_stopped_just_after_an_insert_does_not_repeat_it(self):
+        script = (table("t", "n INT", "t") + table("u", "n INT") +
+                  "INSERT INTO t VALUES (1); INSERT INTO t SELECT * FROM u; SELECT * FROM t")
+        self.put("u.csv", "two\n")
+        self.refusal(script)
+        (progress,) = self.folder.glob(".flow/script-*")
+        shutil.rmtree(progress)
+        shutil.rmtree(self.folder / "t")
+        # The script cannot note its progress, and so ends where a crash would do the most harm.
+        progress.symlink_to("nowhere/at-all")
+        self.put("u.csv", "2\n")
+        self.refusal(script)
+        self.assertEqual(self.lines_in("t/*"), ["1"])
+        progress.unlink()
+        self.assertEqual(self.rows(script, "--append"), [(1,), (2,)])
+        self.assertFalse((self.folder / ".flow").exists())
 
     def test_a_partition_is_a_folder_whose_name_cannot_lead_elsewhere(self):
         script = self.partitioned() + ("INSERT INTO t VALUES (1, '../a=b', DATE '2024-01-31'), (2, NULL, NULL);"

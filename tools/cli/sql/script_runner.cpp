@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "actors/command_line/job_main.hpp"
+#include "libflow/plan/state_path.hpp"
 #include "libflow/sql/data/spelling.hpp"
 #include "libflow/sql/syntax/secrets.hpp"
 
@@ -53,6 +54,8 @@ std::string identity_of(const Query& query) {
   return identity;
 }
 
+Job job_for(const Query& query, const Plan& plan) { return Job("sql", {identity_of(query)}, plan); }
+
 }  // namespace
 
 int ScriptRunner::run(std::string script, std::string name) {
@@ -64,7 +67,7 @@ int ScriptRunner::run(std::string script, std::string name) {
     if (const auto* query = std::get_if<Query>(&outcome)) {
       ++jobs;
       plan = plan_for(*query, format_);
-      if (has_lasting_output(plan)) lasting_jobs.push_back(identity_of(*query));
+      if (has_lasting_output(plan)) lasting_jobs.push_back(state_path(job_for(*query, plan), invocation_.options));
     }
   }
   if (std::ranges::count_if(steps, reads_standard_input, &std::pair<Session::Outcome, Plan>::second) > 1) {
@@ -95,11 +98,12 @@ std::optional<int> ScriptRunner::run_once(const Query& query, const Plan& plan, 
                                           std::size_t job) {
   if (progress.has_finished(job)) {
     std::cerr << "skipping INSERT " << job + 1 << ", which finished in a run that was cut short; --fresh starts over\n";
-    return std::nullopt;
+  } else {
+    progress.note_start(job);
+    if (const std::optional<int> exit_code = run(query, plan)) return exit_code;
   }
-  const std::optional<int> exit_code = run(query, plan);
-  if (!exit_code) progress.note_finished(job);
-  return exit_code;
+  progress.note_finished(job);
+  return std::nullopt;
 }
 
 std::optional<int> ScriptRunner::run(const Query& query, const Plan& plan) {
@@ -126,8 +130,7 @@ std::optional<int> ScriptRunner::run(const Query& query, const Plan& plan) {
   std::vector<char*> argv(words.size());
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   const int exit_code = job_main(
-      static_cast<int>(argv.size()), argv.data(), command_line,
-      [&](Job& job) { job = Job("sql", {identity_of(query)}, plan); }, worker);
+      static_cast<int>(argv.size()), argv.data(), command_line, [&](Job& job) { job = job_for(query, plan); }, worker);
   return exit_code == 0 && goes_on ? std::nullopt : std::optional(exit_code);
 }
 
