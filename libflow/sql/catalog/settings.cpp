@@ -16,11 +16,27 @@ namespace {
 
 using syntax::Name;
 
-void set_parallelism(Settings& settings, const Name& value) {
-  std::uint32_t number = 0;
+template <class Number>
+Number number_in(const Name& value, std::string_view what) {
+  Number number = 0;
   const char* end = value.text.data() + value.text.size();
-  if (std::from_chars(value.text.data(), end, number).ptr != end) throw Error("the parallelism must be a number");
-  settings.parallelism = checked_parallelism(number);
+  if (std::from_chars(value.text.data(), end, number).ptr != end) throw Error(fmt::format("{} must be a number", what));
+  return number;
+}
+
+void set_parallelism(Settings& settings, const Name& value) {
+  settings.parallelism = checked_parallelism(number_in<std::uint32_t>(value, "the parallelism"));
+}
+
+void set_mini_batch(Settings& settings, const Name& value) {
+  const std::string truth = in_capitals(value.text);
+  if (truth != "TRUE" && truth != "FALSE") throw Error("the value must be 'true' or 'false'");
+  settings.mini_batch = truth == "TRUE";
+}
+
+/// Flink's default is -1.
+void set_mini_batch_rows(Settings& settings, const Name& value) {
+  settings.mini_batch_rows = std::max<std::int64_t>(number_in<std::int64_t>(value, "the size"), 0);
 }
 
 void set_mode(Settings& settings, const Name& value) {
@@ -49,6 +65,10 @@ constexpr std::array keys = {
     Key{"table.local-time-zone", set_time_zone},
     Key{"table.exec.source.idle-timeout", [](Settings& to, const Name& value) { to.idle_timeout = parse_span(value); }},
     Key{"table.exec.state.ttl", [](Settings& to, const Name& value) { to.state_ttl = parse_span(value); }},
+    Key{"table.exec.mini-batch.enabled", set_mini_batch},
+    Key{"table.exec.mini-batch.size", set_mini_batch_rows},
+    Key{"table.exec.mini-batch.allow-latency",
+        [](Settings& to, const Name& value) { to.mini_batch_latency = parse_span(value); }},
     Key{"execution.checkpointing.interval",
         [](Settings& to, const Name& value) { to.checkpoint_interval = parse_span(value).value_or(Duration(0)); }},
     Key{"execution.state-recovery.path", [](Settings& to, const Name& value) { to.savepoint = value.text; }},
@@ -60,7 +80,7 @@ constexpr std::array keys = {
 };
 
 /// Flink's keys, or their beginnings, that tune its own machinery and change no result.
-constexpr std::array<std::string_view, 22> without_effect = {"execution.buffer-timeout",
+constexpr std::array<std::string_view, 21> without_effect = {"execution.buffer-timeout",
                                                              "execution.checkpointing.",
                                                              "jobmanager.",
                                                              "pipeline.max-parallelism",
@@ -74,7 +94,6 @@ constexpr std::array<std::string_view, 22> without_effect = {"execution.buffer-t
                                                              "table.display.",
                                                              "table.dml-sync",
                                                              "table.dynamic-table-options.enabled",
-                                                             "table.exec.mini-batch.",
                                                              "table.exec.sink.upsert-materialize",
                                                              "table.exec.uid.",
                                                              "table.generated-code.",

@@ -18,6 +18,9 @@ struct Settings {
   std::optional<Duration> state_ttl;
   std::optional<std::string> savepoint;
   bool batch = false;
+  bool mini_batch = false;
+  std::optional<Duration> mini_batch_latency;
+  std::uint64_t mini_batch_rows = 0;
   /// As they were given.
   std::map<std::string, std::string> texts;
 

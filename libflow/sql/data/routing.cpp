@@ -4,14 +4,15 @@
 #include <optional>
 
 #include "libflow/sql/data/row_encoding.hpp"
+#include "libflow/sql/data/value_printer.hpp"
 
 namespace flow::sql {
 namespace {
 
 class RowPartitioner final : public Partitioner {
  public:
-  RowPartitioner(std::optional<std::vector<std::uint32_t>> key, std::uint32_t sender)
-      : key_(std::move(key)), next_(sender) {}
+  RowPartitioner(std::optional<std::vector<std::uint32_t>> key, std::vector<Type> types, std::uint32_t sender)
+      : key_(std::move(key)), types_(std::move(types)), next_(sender) {}
 
   void scatter(Batch& batch, std::span<const BatchPtr> targets) override {
     const RowBatch& rows = rows_of(batch);
@@ -26,6 +27,10 @@ class RowPartitioner final : public Partitioner {
       }
       target.append(rows, share);
     }
+  }
+
+  std::optional<std::string> key_at(Batch& batch, std::uint32_t position) override {
+    return key_ ? key_text_of(rows_of(batch), position, *key_, types_) : std::nullopt;
   }
 
  private:
@@ -47,22 +52,35 @@ class RowPartitioner final : public Partitioner {
   }
 
   std::optional<std::vector<std::uint32_t>> key_;
+  std::vector<Type> types_;
   std::uint32_t next_;
   RowRange range_;
   RowEncoder encoder_;
   std::vector<std::vector<std::uint32_t>> shares_;
 };
 
-PartitionerFactory factory(std::optional<std::vector<std::uint32_t>> key) {
-  return [key = std::move(key)](std::uint32_t sender, const Options&) {
-    return std::make_unique<RowPartitioner>(key, sender);
+PartitionerFactory factory(std::optional<std::vector<std::uint32_t>> key, std::vector<Type> types) {
+  return [key = std::move(key), types = std::move(types)](std::uint32_t sender, const Options&) {
+    return std::make_unique<RowPartitioner>(key, types, sender);
   };
 }
 
 }  // namespace
 
-PartitionerFactory by_columns(std::vector<std::uint32_t> columns) { return factory(std::move(columns)); }
+PartitionerFactory by_columns(std::vector<std::uint32_t> columns, std::vector<Type> types) {
+  return factory(std::move(columns), std::move(types));
+}
 
-PartitionerFactory rows_in_turn() { return factory(std::nullopt); }
+PartitionerFactory rows_in_turn() { return factory(std::nullopt, {}); }
+
+std::optional<std::string> key_text_of(const RowBatch& batch, std::uint32_t row, std::span<const std::uint32_t> columns,
+                                       std::span<const Type> types) {
+  if (types.empty()) return std::nullopt;
+  ValuePrinter printer;
+  std::vector<std::string> values(types.size());
+  for (std::size_t index = 0; index < types.size(); ++index)
+    printer.append(batch.column(columns[index]).view(row), types[index], values[index]);
+  return values.size() == 1 ? values.front() : key_text(values);
+}
 
 }  // namespace flow::sql

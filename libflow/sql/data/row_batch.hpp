@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,13 @@ enum class Change : std::uint8_t { insert, update_before, update_after, remove }
 constexpr bool adds(Change change) { return change == Change::insert || change == Change::update_after; }
 /// `+I`, `-U`, `+U` or `-D`.
 Text spelling_of(Change change);
+
+/// Calls `emit(row, change)` for what puts one row in the place of another, where either may be missing.
+void for_each_change(std::optional<Text> before, std::optional<Text> after, auto emit) {
+  if (before == after) return;
+  if (before) emit(*before, after ? Change::update_before : Change::remove);
+  if (after) emit(*after, before ? Change::update_after : Change::insert);
+}
 
 /// The records of every SQL stream, in columns. It also serves as an operator's own scratch table.
 ///

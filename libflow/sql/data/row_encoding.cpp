@@ -150,7 +150,7 @@ void RowReader::read_into(Column& column) {
   });
 }
 
-std::size_t decode_row(Text encoded, RowBatch& out, std::size_t first) {
+[[gnu::flatten]] std::size_t decode_row(Text encoded, RowBatch& out, std::size_t first) {
   for (RowReader reader(encoded); !reader.at_end();) reader.read_into(out.column(first++));
   return first;
 }

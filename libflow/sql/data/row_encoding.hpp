@@ -65,9 +65,7 @@ class RowReader {
       std::memcpy(&value, bytes.data(), sizeof value);
       return value;
     } else {
-      T value = !bytes.empty() && static_cast<signed char>(bytes.back()) < 0 ? -1 : 0;
-      for (std::size_t index = bytes.size(); index-- > 0;) value = value << 8 | static_cast<std::uint8_t>(bytes[index]);
-      return value;
+      return bytes.size() <= sizeof(Int) ? integer_in(bytes) : static_cast<T>(wide_integer_in(bytes));
     }
   }
 
@@ -84,6 +82,23 @@ class RowReader {
   void read_into(Column& column);
 
  private:
+  /// Of one to eight bytes.
+  Int integer_in(Text bytes) const {
+    std::uint64_t bits = 0;
+    if (bytes.data() + sizeof bits <= end_) {
+      std::memcpy(&bits, bytes.data(), sizeof bits);
+    } else {
+      for (std::size_t index = bytes.size(); index-- > 0;) bits = bits << 8 | static_cast<std::uint8_t>(bytes[index]);
+    }
+    const std::size_t spare = 64 - 8 * bytes.size();
+    return static_cast<Int>(bits << spare) >> spare;
+  }
+
+  Int128 wide_integer_in(Text bytes) const {
+    const auto low = static_cast<std::uint64_t>(integer_in(bytes.substr(0, sizeof(Int))));
+    return Int128{integer_in(bytes.substr(sizeof(Int)))} << 64 | low;
+  }
+
   Text take_bytes() {
     std::uint32_t size = static_cast<std::uint8_t>(*at_++) - 1;
     if (size == 254) [[unlikely]] {

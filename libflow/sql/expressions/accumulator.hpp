@@ -1,6 +1,6 @@
 #pragma once
 
-// How an aggregate function is run: written for one value, and compiled into a loop over many.
+// How an aggregate function is run: as a rule for one value, on its share of a group's totals.
 
 #include <memory>
 #include <span>
@@ -74,9 +74,10 @@ class Accumulator {
 
   /// `times` is 1, or -1 to retract.
   virtual void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const = 0;
-  /// If it throws, `row` says where.
-  virtual void add_all(const Column& values, Rows rows, Totals* const* totals, std::uint32_t& row) const = 0;
   virtual void merge(Totals& totals, const Totals& later) const = 0;
+  /// `add` may put work off, which must be done before `result` is asked for.
+  virtual bool is_behind(const Totals& /*totals*/) const { return false; }
+  virtual void catch_up(Totals& /*totals*/) const {}
   /// Text may be built in `scratch`.
   virtual ValueView result(const Totals& totals, std::string& scratch) const = 0;
 };
@@ -93,10 +94,6 @@ class AccumulatorOf final : public Accumulator {
     if (!values.is_null(row)) rule_.add(place_.in(totals), values, row, times);
   }
 
-  void add_all(const Column& values, Rows rows, Totals* const* totals, std::uint32_t& row) const override {
-    for (const std::uint32_t each : rows) add(values, row = each, 1, **totals++);
-  }
-
   void merge(Totals& totals, const Totals& later) const override { rule_.merge(place_.in(totals), place_.in(later)); }
   ValueView result(const Totals& totals, std::string& scratch) const override {
     return rule_.result(place_.in(totals), scratch);
@@ -111,7 +108,7 @@ class AccumulatorOf final : public Accumulator {
 struct AggregateBinding {
   /// The binder leaves the values to sum up as the first argument.
   Call call;
-  bool retracts = false;
+  Retraction retraction = Retraction::none;
   Slot::Allocator& places;
 
   Type type = {};

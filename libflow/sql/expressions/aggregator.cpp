@@ -1,5 +1,7 @@
 #include "libflow/sql/expressions/aggregator.hpp"
 
+#include <algorithm>
+
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/sql/data/row_encoding.hpp"
 #include "libflow/sql/data/spelling.hpp"
@@ -9,8 +11,8 @@
 namespace flow::sql {
 namespace {
 
-AggregateBinding bind_aggregate(const AggregateCall& call, bool retracts, Slot::Allocator& places) {
-  AggregateBinding binding{{call.name, call.arguments}, retracts, places};
+AggregateBinding bind_aggregate(const AggregateCall& call, Retraction retraction, Slot::Allocator& places) {
+  AggregateBinding binding{{call.name, call.arguments}, retraction, places};
   FunctionTable::built_in().choose(binding.call, true).aggregate(binding);
   return binding;
 }
@@ -28,7 +30,7 @@ AggregateCall aggregate_call(Text name, std::vector<Expression> arguments, bool 
   AggregateCall call{in_capitals(name), std::move(arguments), distinct, std::move(filter), {}};
   if (call.name == "APPROX_COUNT_DISTINCT") call = {"COUNT", call.arguments, true, call.filter, {}};
   Slot::Allocator places;
-  call.type = bind_aggregate(call, false, places).type;
+  call.type = bind_aggregate(call, Retraction::none, places).type;
   return call;
 }
 
@@ -41,7 +43,7 @@ std::string to_string(const AggregateCall& call) {
 
 bool is_order_blind(const AggregateCall& call) {
   Slot::Allocator places;
-  return bind_aggregate(call, false, places).order_blind;
+  return bind_aggregate(call, Retraction::none, places).order_blind;
 }
 
 struct Aggregator::Parts {
@@ -51,6 +53,7 @@ struct Aggregator::Parts {
   const RowBatch* input = nullptr;
   Columns values = {};
   std::string scratch = {};
+  Totals copy = {};
 
   [[noreturn]] void fail(std::size_t index, const Error& error, Origin origin) const {
     throw RecordError(to_string(calls[index]) + ": " + error.what(), {origin});
@@ -69,14 +72,26 @@ struct Aggregator::Parts {
   [[gnu::always_inline]] void add(std::uint32_t row, Int times, Totals& totals) {
     for_each([&](const Accumulator& each, std::size_t index) { each.add(*values[index], row, times, totals); }, &row);
   }
+
+  void catch_up(Totals& totals) {
+    if (!totals.extras.empty()) for_each([&](const Accumulator& each, std::size_t) { each.catch_up(totals); });
+  }
+
+  void append_results(const Totals& totals, RowBatch& out, std::size_t first) {
+    for_each([&](const Accumulator& each, std::size_t index) {
+      out.column(first + index).push_view(each.result(totals, scratch));
+    });
+  }
 };
 
-Aggregator::Aggregator(std::span<const AggregateCall> calls, bool retracts, const Surroundings& surroundings)
+Aggregator::Aggregator(std::span<const AggregateCall> calls, Retraction retraction, const Surroundings& surroundings)
     : parts_(std::make_unique<Parts>(Parts{{calls.begin(), calls.end()}})) {
   Slot::Allocator places;
   std::vector<Expression> inputs;
   for (const AggregateCall& each : calls) {
-    AggregateBinding binding = bind_aggregate(each, retracts, places);
+    // Different values do not go in the order in which they first came.
+    const bool in_any_order = each.distinct && retraction != Retraction::none;
+    AggregateBinding binding = bind_aggregate(each, in_any_order ? Retraction::any : retraction, places);
     const Expression& value = binding.call.arguments.front();
     // A row that the filter keeps out has a NULL, and raises no error.
     inputs.push_back(each.filter ? call("CASE", {*each.filter, value}) : value);
@@ -95,13 +110,6 @@ void Aggregator::prepare(const RowBatch& input, Rows rows) {
   parts_->values = parts_->evaluator->evaluate(input, rows);
 }
 
-void Aggregator::add(Rows rows, std::span<Totals* const> totals) {
-  std::uint32_t row = 0;
-  parts_->for_each([&](const Accumulator& each,
-                       std::size_t index) { each.add_all(*parts_->values[index], rows, totals.data(), row); },
-                   &row);
-}
-
 void Aggregator::add(std::uint32_t row, Totals& totals) { parts_->add(row, 1, totals); }
 void Aggregator::retract(std::uint32_t row, Totals& totals) { parts_->add(row, -1, totals); }
 
@@ -109,13 +117,23 @@ void Aggregator::merge(Totals& totals, const Totals& later) const {
   parts_->for_each([&](const Accumulator& each, std::size_t) { each.merge(totals, later); });
 }
 
-void Aggregator::append_results(const Totals& totals, RowBatch& out, std::size_t first) const {
-  parts_->for_each([&](const Accumulator& each, std::size_t index) {
-    out.column(first + index).push_view(each.result(totals, parts_->scratch));
-  });
+bool Aggregator::is_behind(const Totals& totals) const {
+  return !totals.extras.empty() &&
+         std::ranges::any_of(parts_->accumulators, [&](const auto& each) { return each->is_behind(totals); });
 }
 
-void Aggregator::encode_results(const Totals& totals, std::string& out) const {
+void Aggregator::append_results(Totals& totals, RowBatch& out, std::size_t first) const {
+  parts_->catch_up(totals);
+  parts_->append_results(totals, out, first);
+}
+
+void Aggregator::append_results(const Totals& totals, RowBatch& out, std::size_t first) const {
+  if (!is_behind(totals)) return parts_->append_results(totals, out, first);
+  append_results(parts_->copy = totals, out, first);
+}
+
+void Aggregator::encode_results(Totals& totals, std::string& out) const {
+  parts_->catch_up(totals);
   parts_->for_each(
       [&](const Accumulator& each, std::size_t) { encode_view(each.result(totals, parts_->scratch), out); });
 }

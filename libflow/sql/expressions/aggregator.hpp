@@ -35,24 +35,25 @@ bool is_order_blind(const AggregateCall& call);
 /// Computes several aggregates for one subtask. The caller keeps a `Totals` for each group.
 class Aggregator {
  public:
-  /// `retract` may be called only if `retracts`, which makes MIN, MAX and the like keep every value.
-  Aggregator(std::span<const AggregateCall> calls, bool retracts, const Surroundings& surroundings);
+  Aggregator(std::span<const AggregateCall> calls, Retraction retraction, const Surroundings& surroundings);
   Aggregator(Aggregator&&) noexcept;
   Aggregator& operator=(Aggregator&&) noexcept;
   ~Aggregator();
 
   /// Evaluates arguments and filters. `add` and `retract` then take any of these rows, while `input` stays as it is.
   void prepare(const RowBatch& input, Rows rows);
-  /// Adds `rows[i]` to `*totals[i]`, one aggregate at a time: the fast way.
-  void add(Rows rows, std::span<Totals* const> totals);
   void add(std::uint32_t row, Totals& totals);
   void retract(std::uint32_t row, Totals& totals);
 
   void merge(Totals& totals, const Totals& later) const;
+  /// Whether values wait to be counted, which asking for the results does.
+  bool is_behind(const Totals& totals) const;
   /// Adds each aggregate's result to `out`'s columns from `first` on.
+  void append_results(Totals& totals, RowBatch& out, std::size_t first) const;
+  /// The same, which may have to copy the totals.
   void append_results(const Totals& totals, RowBatch& out, std::size_t first) const;
   /// Appends the results as an encoded row.
-  void encode_results(const Totals& totals, std::string& out) const;
+  void encode_results(Totals& totals, std::string& out) const;
 
  private:
   struct Parts;

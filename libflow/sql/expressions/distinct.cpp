@@ -4,35 +4,47 @@
 namespace flow::sql {
 namespace {
 
+/// With many groups, each look into one's tally misses the cache several times. So values first wait, encoded, in the
+/// extra's text, and are counted many at a time.
 class Distinct final : public Accumulator {
  public:
   Distinct(std::unique_ptr<Accumulator> inner, Storage storage, Slot place)
-      : inner_(std::move(inner)), place_(place), merged_(storage) {}
+      : inner_(std::move(inner)), place_(place), decoded_(storage) {}
 
   void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const override {
-    if (!values.is_null(row)) count(values, row, times, totals);
-  }
-
-  void add_all(const Column& values, Rows rows, Totals* const* totals, std::uint32_t& row) const override {
-    for (const std::uint32_t each : rows) add(values, row = each, 1, **totals++);
+    if (values.is_null(row)) return;
+    if (times < 0) {
+      catch_up(totals);
+      return count(values, row, times, tally_of(place_.in(totals)), totals);
+    }
+    std::string& waiting = place_.in(totals).extra->text;
+    encode_cell(values, row, waiting);
+    if (waiting.size() >= most_waiting_bytes) catch_up(totals);
   }
 
   void merge(Totals& totals, const Totals& later) const override {
-    const Tally& tally = tally_of(place_.in(later));
-    for (const auto& [number, times] : tally.numbers) {
-      merged_.clear();
-      merged_.push(number);
-      count(merged_, 0, times, totals);
+    catch_up(totals);
+    const ConstState other = place_.in(later);
+    for (const auto& [number, times] : tally_of(other).numbers) {
+      decoded_.push(number);
+      times_.push_back(times);
     }
-    for (const auto& [text, times] : tally.texts) {
-      merged_.clear();
-      if (merged_.storage() == Storage::text) {
-        merged_.push(Text(text));
-      } else {
-        RowReader(text).read_into(merged_);
-      }
-      count(merged_, 0, times, totals);
+    for (const auto& [text, times] : tally_of(other).texts) {
+      decoded_.storage() == Storage::text ? decoded_.push(Text(text)) : RowReader(text).read_into(decoded_);
+      times_.push_back(times);
     }
+    decode(other.extra->text);
+    count_decoded(totals);
+  }
+
+  bool is_behind(const Totals& totals) const override { return !place_.in(totals).extra->text.empty(); }
+
+  void catch_up(Totals& totals) const override {
+    if (!is_behind(totals)) return;
+    std::string& waiting = place_.in(totals).extra->text;
+    decode(waiting);
+    waiting.clear();
+    count_decoded(totals);
   }
 
   ValueView result(const Totals& totals, std::string& scratch) const override {
@@ -40,6 +52,24 @@ class Distinct final : public Accumulator {
   }
 
  private:
+  static constexpr std::size_t most_waiting_bytes = 400;
+
+  void decode(Text encoded) const {
+    for (RowReader reader(encoded); !reader.at_end(); times_.push_back(1)) reader.read_into(decoded_);
+  }
+
+  void count_decoded(Totals& totals) const {
+    if (times_.empty()) return;
+    // The inner aggregate's place comes before this one, so it moves no extra.
+    Tally& tally = tally_of(place_.in(totals));
+    if (decoded_.storage() == Storage::integer) {
+      for (const Int number : std::span(decoded_.data<Int>(), decoded_.size())) prefetch_entry(tally.numbers, number);
+    }
+    for (std::uint32_t row = 0; row < decoded_.size(); ++row) count(decoded_, row, times_[row], tally, totals);
+    decoded_.clear();
+    times_.clear();
+  }
+
   /// 1 if the value is new, -1 if it is gone, and otherwise 0.
   Int count_in(auto& counts, const auto& value, Int times) const {
     // Tables are merged in each other's order, so each needs a hash of its own.
@@ -50,8 +80,7 @@ class Distinct final : public Accumulator {
     return static_cast<Int>(before + times > 0) - static_cast<Int>(before > 0);
   }
 
-  void count(const Column& values, std::uint32_t row, Int times, Totals& totals) const {
-    Tally& tally = tally_of(place_.in(totals));
+  void count(const Column& values, std::uint32_t row, Int times, Tally& tally, Totals& totals) const {
     Int change = 0;
     if (values.storage() == Storage::integer) {
       change = count_in(tally.numbers, values.get<Int>(row), times);
@@ -68,7 +97,9 @@ class Distinct final : public Accumulator {
   std::unique_ptr<Accumulator> inner_;
   Slot place_;
   mutable KeyHasher hasher_;
-  mutable Column merged_;
+  /// Values that are about to be counted, and how often each has come.
+  mutable Column decoded_;
+  mutable std::vector<Int> times_;
   mutable std::string encoded_;
 };
 

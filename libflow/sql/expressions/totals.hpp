@@ -12,6 +12,9 @@
 
 namespace flow::sql {
 
+/// Which values may be taken out of the totals again. The more, the more MIN, MAX and the like must keep.
+enum class Retraction : std::uint8_t { none, oldest_first, any };
+
 /// Room for counts and sums.
 using Words = std::array<std::int64_t, 3>;
 

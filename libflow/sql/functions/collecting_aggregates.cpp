@@ -37,7 +37,12 @@ void use_best(AggregateBinding& binding) {
 template <class Better>
 void bind_extreme(AggregateBinding& binding) {
   const Type& type = binding.call.type(0);
-  if (!binding.retracts && !type.is_nested()) return use_best<Better>(binding);
+  if (binding.retraction == Retraction::none && !type.is_nested()) return use_best<Better>(binding);
+  if (binding.retraction == Retraction::oldest_first && type.storage() != Storage::text) {
+    return with_storage(type.storage(), [&]<class T>(T) {
+      if constexpr (!std::same_as<T, Text>) binding.use(type, kept::Contenders<T, Better>());
+    });
+  }
   binding.use(type, Sorted{type, [storage = type.storage()](const Counts& counts, std::string&) {
                              if (counts.empty()) return ValueView();
                              const std::string& key =
@@ -78,7 +83,7 @@ void bind_percentile(AggregateBinding& binding) {
 template <class Better>
 void bind_first_or_last(AggregateBinding& binding) {
   binding.order_blind = false;
-  if (!binding.retracts) return use_best<Better>(binding);
+  if (binding.retraction == Retraction::none) return use_best<Better>(binding);
   const Type& type = binding.call.type(0);
   binding.use(type, kept::Arrivals{type.storage(), std::same_as<Better, Always>});
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "libflow/formats/values/stored_numbers.hpp"
 #include "libflow/sql/data/row_encoding.hpp"
 #include "libflow/sql/expressions/accumulator.hpp"
 
@@ -42,6 +43,42 @@ struct Best {
     } else {
       std::memcpy(state.words + 1, &value, sizeof value);
     }
+  }
+};
+
+/// The best of numbers that leave in the order in which they came. It keeps only those that no later one is `Better`
+/// than, side by side in the text. The word says where the first of them lies, which is the best.
+template <class T, class Better>
+struct Contenders {
+  static constexpr bool needs_extra = true;
+  static constexpr std::size_t words = 1;
+
+  static void add(State state, const Column& values, std::uint32_t row, Int times) {
+    times > 0 ? enter(state, values.get<T>(row)) : leave(state, values.get<T>(row));
+  }
+  static void merge(State state, ConstState later) {
+    for (std::size_t at = start(later); at < end(later); at += sizeof(T)) enter(state, value_at(later, at));
+  }
+  static ValueView result(ConstState state, std::string&) {
+    return start(state) == end(state) ? ValueView() : value_at(state, start(state));
+  }
+
+ private:
+  static std::size_t start(auto state) { return static_cast<std::size_t>(state.words[0]); }
+  static std::size_t end(auto state) { return state.extra->text.size(); }
+  static T value_at(auto state, std::size_t at) { return formats::load<T>(state.extra->text.data() + at); }
+
+  static void enter(State state, T value) {
+    std::size_t kept = end(state);
+    while (kept > start(state) && Better()(value, value_at(state, kept - sizeof(T)))) kept -= sizeof(T);
+    state.extra->text.resize(kept + sizeof(T));
+    formats::store(value, state.extra->text.data() + kept);
+  }
+
+  static void leave(State state, T value) {
+    if (start(state) == end(state) || Better()(value_at(state, start(state)), value)) return;
+    state.words[0] += sizeof(T);
+    if (2 * start(state) >= end(state)) state.extra->text.erase(0, std::exchange(state.words[0], 0));
   }
 };
 

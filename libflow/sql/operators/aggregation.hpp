@@ -4,7 +4,7 @@
 
 #include "libflow/plan/plan.hpp"
 #include "libflow/sql/expressions/aggregator.hpp"
-#include "libflow/sql/operators/window_host.hpp"
+#include "libflow/sql/operators/windowed_operator.hpp"
 
 namespace flow::sql {
 
@@ -19,9 +19,9 @@ struct GroupAggregation {
 OperatorFactory group_aggregation(KeyedSetup keyed, GroupAggregation aggregation);
 
 /// Gives the key's columns, the window's three, and the aggregates.
-OperatorFactory window_aggregation(KeyedSetup keyed, Windows windows, std::vector<AggregateCall> calls);
+OperatorFactory window_aggregation(KeyedSetup keyed, WindowSetup windows, std::vector<AggregateCall> calls);
 /// Routes a connection to that operator, and sums up rows on the way where no result can change by it.
-void route_to_window_aggregation(Connection& connection, const Inlet& inlet, const Windows& windows,
+void route_to_window_aggregation(Connection& connection, const Inlet& inlet, const WindowSetup& windows,
                                  const std::vector<AggregateCall>& calls);
 
 }  // namespace flow::sql

@@ -16,13 +16,14 @@ class Grouping {
   using State = Group;
 
   Grouping(const GroupAggregation& settings, const OperatorContext& context)
-      : aggregator_(settings.calls, settings.input_updates, Surroundings::of(context)) {}
+      : aggregator_(settings.calls, settings.input_updates ? Retraction::any : Retraction::none,
+                    Surroundings::of(context)) {}
 
   void prepare(RowView& input) { aggregator_.prepare(input.batch(), input.rows()); }
   static bool is_empty(const Group& group) { return group.rows <= 0; }
 
- protected:
-  void apply(Group& group, const Turn& turn, std::uint32_t row) {
+  bool take(Group& group, const Turn& turn, const Record<RowRef>& record) {
+    const std::uint32_t row = record.value.row;
     if (adds(turn.input.batch().change(row))) {
       aggregator_.add(row, group.totals);
       ++group.rows;
@@ -30,8 +31,10 @@ class Grouping {
       aggregator_.retract(row, group.totals);
       --group.rows;
     }
+    return true;
   }
 
+ protected:
   Aggregator aggregator_;
 };
 
@@ -39,39 +42,22 @@ class UpdatingGrouping : public Grouping {
  public:
   using Grouping::Grouping;
 
-  bool take(Group& group, const Turn& turn, const Record<RowRef>& record) {
-    const bool had_row = encode_result(group, before_);
-    apply(group, turn, record.value.row);
-    const bool has_row = encode_result(group, after_);
-    const auto emit = [&](Text results, Change change) {
-      decode_row(results, turn.out, decode_row(turn.key, turn.out));
-      turn.out.commit(Timestamp::min(), record.origin, change);
-    };
-    if (had_row && has_row && before_ == after_) return true;
-    if (had_row) emit(before_, has_row ? Change::update_before : Change::remove);
-    if (has_row) emit(after_, had_row ? Change::update_after : Change::insert);
-    return true;
+  std::optional<Text> result(Group& group, std::string& scratch) const {
+    if (is_empty(group)) return std::nullopt;
+    scratch.clear();
+    aggregator_.encode_results(group.totals, scratch);
+    return scratch;
   }
 
- private:
-  bool encode_result(const Group& group, std::string& out) const {
-    out.clear();
-    if (group.rows > 0) aggregator_.encode_results(group.totals, out);
-    return group.rows > 0;
+  static void emit_result(const Turn& turn, Text result, Change change, Origin origin) {
+    decode_row(result, turn.out, decode_row(turn.key, turn.out));
+    turn.out.commit(Timestamp::min(), origin, change);
   }
-
-  std::string before_;
-  std::string after_;
 };
 
 class FinalGrouping : public Grouping {
  public:
   using Grouping::Grouping;
-
-  bool take(Group& group, const Turn& turn, const Record<RowRef>& record) {
-    apply(group, turn, record.value.row);
-    return true;
-  }
 
   static Deadline due(const Group&) { return Timestamp::max(); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -34,11 +35,32 @@ class Joiner {
   /// The candidates since `clear` that meet the condition, by their number.
   Rows test();
 
+  /// Tests the row with the partners from `next` on, and calls `on_match(partner, candidate)`. A frequent key
+  /// has very many, so it stops when `out` is full. Returns the first partner that is left.
+  template <class Iterator>
+  Iterator meet(std::size_t side, Text row, Iterator next, Iterator end, auto row_of, const RowBatch& out,
+                auto on_match) {
+    while (next != end) {
+      Iterator partner = next;
+      for (clear(); next != end && candidates_.size() < most_candidates; ++next)
+        propose(side, row, std::invoke(row_of, *next));
+      std::uint32_t reached = 0;
+      for (const std::uint32_t match : test()) {
+        std::advance(partner, match - std::exchange(reached, match));
+        on_match(*partner, match);
+      }
+      if (out.full()) break;
+    }
+    return next;
+  }
+
   void emit_pair(std::uint32_t candidate, RowBatch& out, const Stamp& stamp) const;
   /// Emits what the row gives by itself, if anything.
   void emit_single(std::size_t side, Text row, bool has_partner, RowBatch& out, const Stamp& stamp) const;
 
  private:
+  static constexpr std::size_t most_candidates = 256;
+
   static void append(const Pair& pair, RowBatch& out) { decode_row(pair[1], out, decode_row(pair[0], out)); }
 
   JoinKind kind_;

@@ -9,7 +9,7 @@
 #include "libflow/runtime/partitioner.hpp"
 #include "libflow/sql/binder/join_kind.hpp"
 #include "libflow/sql/expressions/expression.hpp"
-#include "libflow/sql/operators/window_host.hpp"
+#include "libflow/sql/operators/windowed_operator.hpp"
 
 namespace flow::sql {
 
@@ -37,7 +37,7 @@ OperatorFactory interval_join(KeyedSetup keyed, JoinShape shape, TimeBounds boun
 OperatorFactory temporal_join(KeyedSetup keyed, JoinShape shape);
 
 /// Joins rows that have been given the same window, when that closes.
-OperatorFactory window_join(KeyedSetup keyed, Windows windows, JoinShape shape);
+OperatorFactory window_join(KeyedSetup keyed, WindowSetup windows, JoinShape shape);
 PartitionerFactory to_window_join(Inlet inlet);
 
 /// A table that each subtask reads whole, before its first row.

@@ -3,7 +3,8 @@
 #include <string>
 
 #include "libflow/operators/timed_operator.hpp"
-#include "libflow/sql/operators/keyed_setup.hpp"
+#include "libflow/sql/operators/cell_table.hpp"
+#include "libflow/sql/operators/held_updates.hpp"
 
 namespace flow::sql {
 
@@ -14,10 +15,17 @@ namespace flow::sql {
 ///     bool take(State&, const Turn&, row)    returns false if the row is late
 ///     bool is_empty(const State&)
 ///
-/// If not every row keeps its key from expiring, it also has `bool renews(const State&)`. With timers, it has:
+/// If not every row keeps its key from expiring, it also has `bool renews(const State&)`. If `take` may stop when the
+/// output is full, it has `bool is_midway()`, and is then given the same row again. With timers, it has:
 ///
 ///     Deadline due(const State&)             the watermark at which the key has work
 ///     void fire(State&, const Turn&)         may stop when the output is full, and leave the rest due
+///
+/// If it keeps one result for each key up to date, `take` emits nothing, and the operator calls these around it, or
+/// around a whole mini-batch:
+///
+///     optional<Text> result(State&, std::string& scratch)
+///     void emit_result(const Turn&, Text result, Change, Origin)
 template <class Logic>
 class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::string> {
   using Base = TimedOperator<KeyedOperator, std::string>;
@@ -32,7 +40,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
         keyed_(keyed),
         view_(keyed.inlets),
         logic_(settings, setup.context),
-        cells_(0, this->own_hasher()) {}
+        cells_(this->own_hasher()) {}
 
   Progress process(Input& input) override {
     const auto prepare = [this] {
@@ -44,13 +52,24 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
     };
     return view_.process(input, prepare, [this](Input& records) {
       shape_output();
-      return this->template take<RowRef>(records, [this](Record<RowRef>& record) { take_row(record); });
+      const Progress progress =
+          this->template take<RowRef>(records, [this](Record<RowRef>& record) { take_row(record); });
+      if constexpr (requires { &Logic::is_midway; }) records.position -= logic_.is_midway() ? 1 : 0;
+      return progress;
     });
   }
 
+  Progress settle(bool starved) override { return starved || release_held() ? Progress::done : Progress::more; }
+
+  Progress on_alarm(Timestamp now, bool starved) override {
+    if (held_.deadline() <= now && !release_held()) return Progress::more;
+    const Progress progress = Base::on_alarm(now, starved);
+    this->alarm_ = std::min(this->alarm_, held_.deadline());
+    return progress;
+  }
+
   Progress finish() override {
-    if (keyed_.has_row_for_no_input && !std::exchange(has_had_key_, true))
-      book_or_drop(cells_.try_emplace("").first, true);
+    if (keyed_.has_row_for_no_input && !std::exchange(has_had_key_, true)) book_or_drop(cells_.find_or_add(""), true);
     // Expiry by the clock would only erase what goes anyway.
     return has_timers ? Base::finish() : Progress::done;
   }
@@ -58,7 +77,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   StateShape state_shape() const override { return keyed_shape<std::string, State, Timestamp>(keyed_.meaning); }
 
   void save(const CheckpointOrder&, Snapshot& snapshot) override {
-    for (const auto& [key, cell] : cells_) snapshot.add(key, cell.state, cell.last_used);
+    cells_.for_each([&](const std::string& key, const Cell& cell) { snapshot.add(key, cell.state, cell.last_used); });
   }
 
   void restore(std::span<const TaskState> states) override {
@@ -66,7 +85,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   }
 
   void restore_entry(Deserializer& entries) override {
-    const Entry entry = cells_.try_emplace(entries.read<std::string>()).first;
+    Entry entry = cells_.find_or_add(entries.read<std::string>());
     entries.read_into(entry->second.state);
     entries.read_into(entry->second.last_used);
     has_had_key_ = true;
@@ -79,21 +98,61 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
     /// By the wall clock.
     Timestamp last_used = {};
     Timers timers = {};
+    /// Its update waits for the end of the mini-batch.
+    bool held = false;
   };
-  using Cells = KeyMap<std::string, Cell>;
-  using Entry = typename Cells::iterator;
+  using Cells = CellTable<Cell>;
+  using Entry = typename Cells::Entry*;
 
   static constexpr bool has_timers = requires { &Logic::due; };
+  static constexpr bool has_one_result = requires { &Logic::result; };
 
   void take_row(Record<RowRef>& record) {
-    const Entry entry = find_or_add(cells_, record.value.key, [] { return Cell(); });
+    Entry entry = cells_.find_or_add(record.value.key);
     if (renews(entry->second.state)) entry->second.last_used = clocks_.now;
     has_had_key_ = true;
-    if (!logic_.take(entry->second.state, turn_of(entry), std::as_const(record))) [[unlikely]] {
-      ++this->counters_.late;
-      view_.set_aside(record, this->outputs_[1]);
+    if constexpr (has_one_result) {
+      if (keyed_.mini_batch) return hold(entry, record);
+      const std::optional<Text> shown = logic_.result(entry->second.state, before_);
+      apply(entry, record);
+      emit_update(entry, shown, record.origin);
+    } else {
+      apply(entry, record);
     }
     book_or_drop(entry);
+  }
+
+  void apply(Entry entry, const Record<RowRef>& record) {
+    if (logic_.take(entry->second.state, turn_of(entry), record)) [[likely]]
+      return;
+    ++this->counters_.late;
+    view_.set_aside(record, this->outputs_[1]);
+  }
+
+  void emit_update(Entry entry, std::optional<Text> shown, Origin origin) {
+    for_each_change(shown, logic_.result(entry->second.state, after_),
+                    [&](Text result, Change change) { logic_.emit_result(turn_of(entry), result, change, origin); });
+  }
+
+  void hold(Entry entry, const Record<RowRef>& record) {
+    if (!std::exchange(entry->second.held, true)) held_.add(entry, logic_.result(entry->second.state, before_));
+    apply(entry, record);
+    if (held_.count_row(*keyed_.mini_batch, clocks_.now)) this->outputs_.defer([this] { return release_held(); });
+    this->alarm_ = std::min(this->alarm_, held_.deadline());
+  }
+
+  /// Returns false if the output filled up first.
+  bool release_held() {
+    if constexpr (has_one_result) {
+      while (!held_.empty() && !this->outputs_[0].full()) {
+        const auto [entry, shown] = held_.take_first();
+        entry->second.held = false;
+        shape_output();
+        emit_update(entry, shown, Origin());
+        book_or_drop(entry);
+      }
+    }
+    return held_.empty();
   }
 
   static bool renews(const State& state) {
@@ -111,14 +170,15 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
       // Rows that wait for the watermark would be lost.
       if (logic_.due(cell.state)) return;
     }
+    if (cell.held) return;
     const bool expired = clocks_.closing || cell.last_used + *keyed_.ttl <= clocks_.now;
-    expired ? void(cells_.erase(entry)) : book_or_drop(entry);
+    expired ? cells_.erase(entry) : book_or_drop(entry);
   }
 
   /// Books the key's next turn, or drops the key.
   void book_or_drop(Entry entry, bool even_if_empty = false) {
     Cell& cell = entry->second;
-    if (!even_if_empty && logic_.is_empty(cell.state)) return void(cells_.erase(entry));
+    if (!even_if_empty && logic_.is_empty(cell.state)) return cells_.erase(entry);
     const auto key = [&] { return entry->first; };
     if constexpr (has_timers) this->book(cell.timers, keyed_.clock, logic_.due(cell.state), key);
     if (keyed_.ttl) this->book(cell.timers, TimeDomain::processing, cell.last_used + *keyed_.ttl, key);
@@ -137,6 +197,9 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   RowView view_;
   Logic logic_;
   Cells cells_;
+  HeldUpdates<Entry> held_;
+  std::string before_;
+  std::string after_;
   bool has_had_key_ = false;
 };
 

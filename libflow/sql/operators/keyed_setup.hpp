@@ -9,6 +9,13 @@
 
 namespace flow::sql {
 
+/// For how long an operator may hold its updates back, to give only one for each key.
+struct MiniBatch {
+  Duration latency{};
+  /// Of its input. Zero is no limit.
+  std::uint64_t rows = 0;
+};
+
 /// What the planner tells every operator with keyed state.
 struct KeyedSetup {
   Inlets inlets;
@@ -21,6 +28,8 @@ struct KeyedSetup {
   TimeDomain clock = TimeDomain::event;
   /// A key that has had no row for this long, by the wall clock, is forgotten.
   std::optional<Duration> ttl = {};
+  /// For a logic that has one result for each key.
+  std::optional<MiniBatch> mini_batch = {};
   /// Its results are final, so it can take no more rows once its input has ended.
   bool waits_for_end = false;
   /// If no row comes, the empty key still gets its turn at the end.

@@ -44,15 +44,16 @@ struct Partition {
 BOOST_DESCRIBE_STRUCT(Partition, (), (waiting, past, in_frame, totals, arrivals, rows_done, dense_rank, reached))
 
 class Over {
-  using Pace = OverWindow::Pace;
+  using Pace = OverSettings::Pace;
 
  public:
   using State = Partition;
 
-  Over(const OverWindow& window, const OperatorContext& context)
+  Over(const OverSettings& window, const OperatorContext& context)
       : window_(window),
         sort_keys_(window.order),
-        aggregator_(window.aggregates, window.preceding.has_value(), Surroundings::of(context)),
+        aggregator_(window.aggregates, window.preceding ? Retraction::oldest_first : Retraction::none,
+                    Surroundings::of(context)),
         slides_(window.preceding && !window.aggregates.empty()) {
     for (const PlaceFunction& function : window.functions) reach_ = std::max(reach_, function.distance);
   }
@@ -156,7 +157,7 @@ class Over {
     scratch_.commit(past.time);
   }
 
-  void emit(const Partition& partition, std::size_t index, Int rank, RowBatch& out) const {
+  void emit(Partition& partition, std::size_t index, Int rank, RowBatch& out) const {
     std::size_t column = decode_row(partition.past[index].row, out);
     aggregator_.append_results(partition.totals, out, column);
     column += window_.aggregates.size();
@@ -179,7 +180,7 @@ class Over {
     row.read_into(result);
   }
 
-  OverWindow window_;
+  OverSettings window_;
   SortKeys sort_keys_;
   Aggregator aggregator_;
   /// Whether rows leave the totals again.
@@ -193,7 +194,7 @@ class Over {
 
 }  // namespace
 
-OperatorFactory over_window(KeyedSetup keyed, OverWindow window) {
+OperatorFactory over_window(KeyedSetup keyed, OverSettings window) {
   return operator_factory<KeyedOperator<Over>>(std::move(keyed), std::move(window));
 }
 

@@ -22,7 +22,7 @@ struct PlaceFunction {
 
 /// Takes each key's rows in order, and gives the kept columns, the aggregates over each row's frame, and the functions.
 /// With neither of those, it sorts.
-struct OverWindow {
+struct OverSettings {
   /// When a row has its turn.
   enum class Pace : std::uint8_t { watermark, arrival, end_of_input };
 
@@ -41,6 +41,6 @@ struct OverWindow {
   bool whole = false;
 };
 
-OperatorFactory over_window(KeyedSetup keyed, OverWindow window);
+OperatorFactory over_window(KeyedSetup keyed, OverSettings window);
 
 }  // namespace flow::sql

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "libflow/sql/operators/window_host.hpp"
+#include "libflow/sql/operators/windowed_operator.hpp"
 
 namespace flow::sql {
 
@@ -19,6 +19,9 @@ struct Ranking {
   /// Of two rows that sort alike, the one that came later goes first.
   bool later_first = false;
   bool input_updates = false;
+
+  /// Whether a new row goes before one that has come earlier, by their sort keys.
+  bool overtakes(Text later, Text earlier) const { return later_first ? later <= earlier : later < earlier; }
 };
 
 /// Rows by their sort keys, no more than the limit.
@@ -34,8 +37,8 @@ OperatorFactory top_n(KeyedSetup keyed, Ranking ranking);
 /// Gives each key's first row, by the inlet's time if it has one, and never takes it back.
 OperatorFactory first_row(KeyedSetup keyed);
 /// Gives its result when each row's window closes.
-OperatorFactory window_top_n(KeyedSetup keyed, Windows windows, Ranking ranking);
+OperatorFactory window_top_n(KeyedSetup keyed, WindowSetup windows, Ranking ranking);
 /// Gives each row, and the three columns of its session, when that closes.
-OperatorFactory session_assignment(KeyedSetup keyed, Windows windows);
+OperatorFactory session_assignment(KeyedSetup keyed, WindowSetup windows);
 
 }  // namespace flow::sql

@@ -100,21 +100,24 @@ class RegularJoin {
   static void prepare(RowView&) {}
   static bool is_empty(const State& sides) { return sides[left_side].empty() && sides[right_side].empty(); }
 
+  bool is_midway() const { return meeting_.has_value(); }
+
   bool take(State& sides, const Turn& turn, const Record<RowRef>& record) {
     const std::size_t side = turn.input.side();
     const Text row = turn.input.kept(record.value.row);
     const Joiner::Stamp stamp{Timestamp::min(), record.origin, turn.input.batch().change(record.value.row)};
     std::int64_t partners = 0;
     if (turn.input.can_match(record.value.row)) {
-      if (ttl_) {
-        sides[1 - side].expire(turn.now - *ttl_);
-        // Its own side is not searched, so that can wait until there is much to drop.
-        if (sides[side].oldest() <= turn.now - 2 * *ttl_) sides[side].expire(turn.now - *ttl_);
+      if (!meeting_) {
+        if (ttl_) expire(sides, side, turn.now);
+        // A row that has expired takes nothing back.
+        if (!adds(stamp.change) && !sides[side].remove(row)) return true;
+        meeting_ = {sides[1 - side].rows().begin()};
       }
-      // A row that has expired takes nothing back.
-      if (!adds(stamp.change) && !sides[side].remove(row)) return true;
-      partners = only_asks_for_any_ ? meet_any(sides, side, turn.out, stamp)
-                                    : meet(sides[1 - side].rows(), side, row, turn.out, stamp);
+      const bool done = only_asks_for_any_ ? meet_any(sides, side, turn.out, stamp)
+                                           : meet(sides[1 - side].rows(), side, row, turn.out, stamp);
+      if (!done) return true;
+      partners = std::exchange(meeting_, std::nullopt)->partners;
       if (adds(stamp.change)) sides[side].add(row, partners, turn.now);
     }
     joiner_.emit_single(side, row, partners > 0, turn.out, stamp);
@@ -122,27 +125,40 @@ class RegularJoin {
   }
 
  private:
-  /// Returns the number of the row's partners.
-  std::int64_t meet(std::span<JoinedRow> others, std::size_t side, Text row, RowBatch& out,
-                    const Joiner::Stamp& stamp) {
-    joiner_.clear();
-    for (const JoinedRow& other : others) joiner_.propose(side, row, other.row);
-    const Rows matches = joiner_.test();
-    for (const std::uint32_t match : matches) {
-      JoinedRow& other = others[match];
+  /// How far a row has come among those of the other side.
+  struct Meeting {
+    std::span<JoinedRow>::iterator next;
+    std::int64_t partners = 0;
+  };
+
+  void expire(State& sides, std::size_t side, Timestamp now) const {
+    sides[1 - side].expire(now - *ttl_);
+    // The row's own side is not searched, so that can wait until there is much to drop.
+    if (sides[side].oldest() <= now - 2 * *ttl_) sides[side].expire(now - *ttl_);
+  }
+
+  // These two return false if the output filled up first.
+
+  bool meet(std::span<JoinedRow> others, std::size_t side, Text row, RowBatch& out, const Joiner::Stamp& stamp) {
+    const auto pair = [&](JoinedRow& other, std::uint32_t match) {
+      ++meeting_->partners;
       if (adds(stamp.change) && other.partners++ == 0) flip(1 - side, other.row, true, out);
       joiner_.emit_pair(match, out, stamp);
       if (!adds(stamp.change) && --other.partners == 0) flip(1 - side, other.row, false, out);
-    }
-    return std::ssize(matches);
+    };
+    meeting_->next = joiner_.meet(side, row, meeting_->next, others.end(), &JoinedRow::row, out, pair);
+    return meeting_->next == others.end();
   }
 
   /// Where all rows of a key pair, only the first and the last on the right change anything.
-  std::int64_t meet_any(State& sides, std::size_t side, RowBatch& out, const Joiner::Stamp& stamp) {
-    if (side == right_side && sides[right_side].empty()) {
-      for (const JoinedRow& left : sides[left_side].rows()) flip(left_side, left.row, adds(stamp.change), out);
+  bool meet_any(State& sides, std::size_t side, RowBatch& out, const Joiner::Stamp& stamp) {
+    meeting_->partners = sides[right_side].empty() ? 0 : 1;
+    if (side == left_side || !sides[right_side].empty()) return true;
+    for (auto& left = meeting_->next; left != sides[left_side].rows().end(); ++left) {
+      if (out.full()) return false;
+      flip(left_side, left->row, adds(stamp.change), out);
     }
-    return sides[right_side].empty() ? 0 : 1;
+    return true;
   }
 
   /// The row has got its first partner, or lost its last.
@@ -155,6 +171,7 @@ class RegularJoin {
   bool only_asks_for_any_;
   /// For each row. Without it, rows expire only with their key.
   std::optional<Duration> ttl_;
+  std::optional<Meeting> meeting_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "libflow/sql/operators/row_router.hpp"
 
+#include "libflow/sql/data/routing.hpp"
+
 namespace flow::sql {
 
 void RowRouter::scatter(Batch& batch, std::span<const BatchPtr> targets) {
@@ -12,6 +14,10 @@ void RowRouter::scatter(Batch& batch, std::span<const BatchPtr> targets) {
 void RowRouter::release(std::span<const BatchPtr> targets) {
   inner_->release(shares_for(targets));
   for (std::size_t index = 0; index < targets.size(); ++index) hand_over(*shares_[index], *targets[index]);
+}
+
+std::optional<std::string> RowRouter::key_at(Batch& batch, std::uint32_t position) {
+  return key_text_of(rows_of(batch), position, view_.inlet().key, view_.inlet().key_types);
 }
 
 std::span<const BatchPtr> RowRouter::shares_for(std::span<const BatchPtr> targets) {

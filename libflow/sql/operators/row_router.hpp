@@ -15,6 +15,7 @@ class RowRouter : public Partitioner {
   void scatter(Batch& batch, std::span<const BatchPtr> targets) final;
   void release(std::span<const BatchPtr> targets) final;
   void assume_watermark(Timestamp watermark) final { inner_->assume_watermark(watermark); }
+  std::optional<std::string> key_at(Batch& batch, std::uint32_t position) final;
 
  protected:
   virtual void prepare(const RowBatch& /*batch*/, Rows /*rows*/) {}

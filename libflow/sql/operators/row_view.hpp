@@ -17,6 +17,7 @@ struct Inlet {
   /// How many of the node's connections carry this input.
   std::uint32_t connections = 1;
   Positions key = {};
+  std::vector<Type> key_types = {};
   /// Those of the key in which a NULL equals nothing.
   Positions strict = {};
   /// What the operator stores of a row.
@@ -69,6 +70,7 @@ class RowView {
   Rows rows() const { return rows_; }
   /// Which of the inlets it has come through.
   std::size_t side() const { return side_; }
+  const Inlet& inlet() const { return inlets_[side_]; }
   /// The kept columns, encoded.
   Text kept(std::uint32_t row) {
     if (kept_ == nullptr) kept_ = kept_encoder_.encode(*batch_, inlet().kept, rows_);
@@ -81,8 +83,6 @@ class RowView {
   void set_aside(const Record<RowRef>& record, Batch& late_output);
 
  private:
-  const Inlet& inlet() const { return inlets_[side_]; }
-
   Inlets inlets_;
   TypedBatch<RowRef> records_;
   bool in_batch_ = false;

@@ -2,7 +2,7 @@
 
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/sql/expressions/evaluator.hpp"
-#include "libflow/sql/operators/window_time.hpp"
+#include "libflow/sql/operators/clock_face.hpp"
 #include "libflow/windows/assigners.hpp"
 
 namespace flow::sql {
@@ -147,13 +147,13 @@ class WindowAssignment final : public ExpandingOperator {
  public:
   WindowAssignment(const OperatorSetup& setup, const Expansion& expansion, std::shared_ptr<const WindowGrid> grid,
                    const Type& time)
-      : ExpandingOperator(setup, expansion), windows_{std::move(grid)}, time_(time, context_.options.time_zone) {}
+      : ExpandingOperator(setup, expansion), windows_{std::move(grid)}, clock_face_(time, context_.options.time_zone) {}
 
  private:
   std::size_t expand(const RowBatch& batch, const Column& subject, std::uint32_t row, RowBatch& out) override {
     std::size_t count = 0;
-    windows_.for_each_window(row, time_.local(event_time_at(subject, batch, row)), [&](const Window& window) {
-      time_.append_columns(window, out, first_added());
+    windows_.for_each_window(row, clock_face_.local(event_time_at(subject, batch, row)), [&](const Window& window) {
+      clock_face_.append_columns(window, out, first_added());
       if (++count > most_windows)
         throw Error("a row is in over a million windows\n  GROUP BY the window directly, or slide it further.");
     });
@@ -163,7 +163,7 @@ class WindowAssignment final : public ExpandingOperator {
   static constexpr std::size_t most_windows = 1'000'000;
 
   GridWindows windows_;
-  WindowTime time_;
+  ClockFace clock_face_;
 };
 
 }  // namespace

@@ -33,8 +33,11 @@ class IntervalJoin {
   static void prepare(RowView&) {}
   static bool is_empty(const State& sides) { return sides[left_side].empty() && sides[right_side].empty(); }
 
+  bool is_midway() const { return meeting_.has_value(); }
+
   bool take(State& sides, const Turn& turn, const Record<RowRef>& record) {
-    const Timestamp time = by_clock_ ? turn.now : record.time;
+    const Timestamp arrival = meeting_ ? meeting_->time : turn.now;
+    const Timestamp time = by_clock_ ? arrival : record.time;
     if (!by_clock_ && time - lag_ < turn.watermark) return false;
     const std::size_t side = turn.input.side();
     const Text row = turn.input.kept(record.value.row);
@@ -44,20 +47,19 @@ class IntervalJoin {
       return true;
     }
 
-    joiner_.clear();
-    near_.clear();
     Timeline& others = sides[1 - side];
-    for (auto other = others.lower_bound(time + earliest_[side]);
-         other != others.end() && other->first <= time + latest_[side]; ++other) {
-      joiner_.propose(side, row, other->second.row);
-      near_.push_back(&other->second);
-    }
-    const Rows matches = joiner_.test();
-    for (const std::uint32_t match : matches) {
-      near_[match]->has_partner = true;
+    const auto end = others.upper_bound(time + latest_[side]);
+    if (!meeting_)
+      meeting_ = {time, earliest_[side] > latest_[side] ? end : others.lower_bound(time + earliest_[side])};
+    const auto row_of = [](const Timeline::value_type& other) -> Text { return other.second.row; };
+    const auto pair = [&](Timeline::value_type& other, std::uint32_t match) {
+      meeting_->has_partner = other.second.has_partner = true;
       joiner_.emit_pair(match, turn.out, stamp);
-    }
-    sides[side].emplace_hint(sides[side].end(), time, TimedRow{std::string(row), !matches.empty()});
+    };
+    meeting_->next = joiner_.meet(side, row, meeting_->next, end, row_of, turn.out, pair);
+    if (meeting_->next != end) return true;
+    sides[side].emplace_hint(sides[side].end(), time, TimedRow{std::string(row), meeting_->has_partner});
+    meeting_.reset();
     return true;
   }
 
@@ -73,6 +75,13 @@ class IntervalJoin {
   }
 
  private:
+  /// How far a row has come among those of the other side.
+  struct Meeting {
+    Timestamp time;
+    Timeline::iterator next;
+    bool has_partner = false;
+  };
+
   /// When the input's watermark has passed the last partner of the side's first row.
   Deadline expiry(const State& sides, std::size_t side) const {
     if (sides[side].empty()) return never;
@@ -85,7 +94,7 @@ class IntervalJoin {
   std::array<Duration, 2> latest_;
   Duration lag_;
   bool by_clock_;
-  std::vector<TimedRow*> near_;
+  std::optional<Meeting> meeting_;
 };
 
 struct Versions {

@@ -89,16 +89,51 @@ class TopN {
   }
 
   void replace(std::size_t rank, Row before, Row after, RowBatch& out) const {
-    const auto emit = [&](Text row, Change change) {
+    for_each_change(before, after, [&](Text row, Change change) {
       const std::size_t columns = decode_row(row, out);
       if (ranking_.numbered) out.column(columns).push(static_cast<Int>(rank + 1));
       out.commit(Timestamp::min(), {}, change);
-    };
-    if (before == after) return;
-    if (before) emit(*before, after ? Change::update_before : Change::remove);
-    if (after) emit(*after, before ? Change::update_after : Change::insert);
+    });
   }
 
+  Ranking ranking_;
+  SortKeys sort_keys_;
+};
+
+struct Leader {
+  bool exists = false;
+  std::string sort_key;
+  std::string row;
+};
+BOOST_DESCRIBE_STRUCT(Leader, (), (exists, sort_key, row))
+
+/// A top of one row, of an input that takes none back.
+class TopOne {
+ public:
+  using State = Leader;
+
+  TopOne(const Ranking& ranking, const OperatorContext&) : ranking_(ranking), sort_keys_(ranking.order) {}
+
+  static void prepare(RowView&) {}
+  static bool is_empty(const Leader& leader) { return !leader.exists; }
+
+  bool take(Leader& leader, const Turn& turn, const Record<RowRef>& record) {
+    const Text sort_key = sort_keys_.of(turn.input.batch(), record.value.row);
+    if (std::exchange(leader.exists, true) && !ranking_.overtakes(sort_key, leader.sort_key)) return true;
+    leader.sort_key = sort_key;
+    leader.row = turn.input.kept(record.value.row);
+    return true;
+  }
+
+  static std::optional<Text> result(const Leader& leader, std::string& scratch) {
+    return leader.exists ? std::optional<Text>(scratch = leader.row) : std::nullopt;
+  }
+
+  static void emit_result(const Turn& turn, Text row, Change change, Origin origin) {
+    turn.emit(row, change, Timestamp::min(), origin);
+  }
+
+ private:
   Ranking ranking_;
   SortKeys sort_keys_;
 };
@@ -152,7 +187,7 @@ class FirstRow {
 
 std::optional<Top::iterator> place_in(Top& top, Text sort_key, const Ranking& ranking) {
   // Most rows of a long stream come last.
-  if (top.empty() || (ranking.later_first ? top.rbegin()->first < sort_key : top.rbegin()->first <= sort_key)) {
+  if (top.empty() || !ranking.overtakes(sort_key, top.rbegin()->first)) {
     return top.size() < ranking.limit ? std::optional(top.end()) : std::nullopt;
   }
   return ranking.later_first ? top.lower_bound(sort_key) : top.upper_bound(sort_key);
@@ -170,6 +205,8 @@ void insert_at(Top::iterator place, Top& top, Text sort_key, Text row, const Ran
 }
 
 OperatorFactory top_n(KeyedSetup keyed, Ranking ranking) {
+  if (ranking.limit == 1 && !ranking.input_updates)
+    return operator_factory<KeyedOperator<TopOne>>(std::move(keyed), std::move(ranking));
   return operator_factory<KeyedOperator<TopN>>(std::move(keyed), std::move(ranking));
 }
 

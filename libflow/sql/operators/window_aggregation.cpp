@@ -24,18 +24,18 @@ struct Totaling {
   void merge(Totals& totals, const Totals& later) const { aggregator->merge(totals, later); }
   static const Totals& result(const Totals& totals) { return totals; }  // NOLINT(*-return-const-ref-*)
 
-  static bool holds_collection(const Totals& totals) {
+  bool holds_collection(const Totals& totals) const {
     constexpr std::size_t short_text = 64;
-    return std::ranges::any_of(
-        totals.extras, [](const Extra& extra) { return !extra.tally.empty() || extra.text.size() > short_text; });
+    const auto is_large = [](const Extra& extra) { return !extra.tally.empty() || extra.text.size() > short_text; };
+    return std::ranges::any_of(totals.extras, is_large) || aggregator->is_behind(totals);
   }
 };
 
-class WindowAggregation final : public WindowHost {
+class WindowAggregation final : public WindowedOperator {
  public:
-  WindowAggregation(const OperatorSetup& setup, const KeyedSetup& keyed, const Windows& windows,
+  WindowAggregation(const OperatorSetup& setup, const KeyedSetup& keyed, const WindowSetup& windows,
                     const std::vector<AggregateCall>& calls)
-      : WindowHost(setup, keyed, windows), aggregator_(calls, false, Surroundings::of(context_)) {
+      : WindowedOperator(setup, keyed, windows), aggregator_(calls, Retraction::none, Surroundings::of(context_)) {
     if (windows.gap && windows.in_processing_time) {
       run_on_panes(processing_time(sessions(*windows.gap)));
     } else if (windows.gap) {
@@ -50,7 +50,7 @@ class WindowAggregation final : public WindowHost {
 
   void emit(Text key, const Window& window, const Totals& totals) {
     const std::size_t keys = decode_row(key, out());
-    const Timestamp time = time_.append_columns(window, out(), keys);
+    const Timestamp time = clock_face_.append_columns(window, out(), keys);
     aggregator_.append_results(totals, out(), keys + 3);
     out().commit(time);
   }
@@ -91,19 +91,19 @@ bool can_combine(const AggregateCall& call) {
 
 }  // namespace
 
-OperatorFactory window_aggregation(KeyedSetup keyed, Windows windows, std::vector<AggregateCall> calls) {
+OperatorFactory window_aggregation(KeyedSetup keyed, WindowSetup windows, std::vector<AggregateCall> calls) {
   return operator_factory<WindowAggregation>(std::move(keyed), std::move(windows), std::move(calls));
 }
 
-void route_to_window_aggregation(Connection& connection, const Inlet& inlet, const Windows& windows,
+void route_to_window_aggregation(Connection& connection, const Inlet& inlet, const WindowSetup& windows,
                                  const std::vector<AggregateCall>& calls) {
   if (!windows.grid || windows.in_processing_time || !std::ranges::all_of(calls, can_combine)) return;
   connection.routing = Routing::combined;
   connection.make_partials = make_batch<Partial<std::string, Totals>>;
   connection.make_partitioner = [inlet, windows, calls, plain = connection.make_partitioner](
                                     std::uint32_t sender, const Options& options) -> std::unique_ptr<Partitioner> {
-    if (WindowTime(windows.time, options.time_zone).shifts()) return plain(sender, options);
-    auto aggregator = std::make_unique<Aggregator>(calls, false, Surroundings{options.time_zone});
+    if (ClockFace(windows.time, options.time_zone).shifts()) return plain(sender, options);
+    auto aggregator = std::make_unique<Aggregator>(calls, Retraction::none, Surroundings{options.time_zone});
     return std::make_unique<CombiningRouter>(inlet, windows.grid, std::move(aggregator));
   };
 }

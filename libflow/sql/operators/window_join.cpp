@@ -9,13 +9,13 @@ namespace {
 using GroupOfRow = GroupOfKey<KeyOfRow>;
 
 /// As the engine's own window join, it only appends rows to their key group, and pairs them when the window closes.
-class WindowJoin final : public WindowHost {
+class WindowJoin final : public WindowedOperator {
  public:
   /// For each side, keys and rows in turn. The key is NULL where it can match nothing.
   using Sides = std::array<std::string, 2>;
 
-  WindowJoin(const OperatorSetup& setup, const KeyedSetup& keyed, const Windows& windows, const JoinShape& shape)
-      : WindowHost(setup, keyed, windows),
+  WindowJoin(const OperatorSetup& setup, const KeyedSetup& keyed, const WindowSetup& windows, const JoinShape& shape)
+      : WindowedOperator(setup, keyed, windows),
         joiner_(shape, context_),
         hash_join_({}),
         only_asks_for_any_(!gives_pairs(shape.kind) && !shape.condition) {
@@ -35,7 +35,7 @@ class WindowJoin final : public WindowHost {
   }
 
   Progress emit(KeyGroup, const Window& window, const Sides& sides) {
-    const Joiner::Stamp stamp{time_.instant(window.last())};
+    const Joiner::Stamp stamp{clock_face_.instant(window.last())};
     if (!std::exchange(in_group_, true)) unpack(sides, stamp);
     if (emit_some_pairs(stamp) != Progress::done) return Progress::more;
     for (const std::size_t side : {left_side, right_side}) {
@@ -99,7 +99,7 @@ class WindowJoin final : public WindowHost {
 
 }  // namespace
 
-OperatorFactory window_join(KeyedSetup keyed, Windows windows, JoinShape shape) {
+OperatorFactory window_join(KeyedSetup keyed, WindowSetup windows, JoinShape shape) {
   return operator_factory<WindowJoin>(std::move(keyed), std::move(windows), std::move(shape));
 }
 

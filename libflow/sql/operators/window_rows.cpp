@@ -8,10 +8,10 @@
 namespace flow::sql {
 namespace {
 
-class WindowTopN final : public WindowHost {
+class WindowTopN final : public WindowedOperator {
  public:
-  WindowTopN(const OperatorSetup& setup, const KeyedSetup& keyed, const Windows& windows, const Ranking& ranking)
-      : WindowHost(setup, keyed, windows), ranking_(ranking), sort_keys_(ranking.order) {
+  WindowTopN(const OperatorSetup& setup, const KeyedSetup& keyed, const WindowSetup& windows, const Ranking& ranking)
+      : WindowedOperator(setup, keyed, windows), ranking_(ranking), sort_keys_(ranking.order) {
     using Self = Callback<WindowTopN, Top>;
     run_on<SliceWindowOperator<RowRef, Nothing, KeyOfRow, Self, Self>>(windows.grid_or_ends(), Lateness(), KeyOfRow(),
                                                                        Self{this}, Self{this});
@@ -30,7 +30,7 @@ class WindowTopN final : public WindowHost {
     for (const auto& ranked : top) {
       const std::size_t columns = decode_row(ranked.second, out());
       if (ranking_.numbered) out().column(columns).push(++rank);
-      out().commit(time_.instant(window.last()));
+      out().commit(clock_face_.instant(window.last()));
     }
   }
 
@@ -43,10 +43,10 @@ class WindowTopN final : public WindowHost {
   SortKeys sort_keys_;
 };
 
-class SessionAssignment final : public WindowHost {
+class SessionAssignment final : public WindowedOperator {
  public:
-  SessionAssignment(const OperatorSetup& setup, const KeyedSetup& keyed, const Windows& windows)
-      : WindowHost(setup, keyed, windows) {
+  SessionAssignment(const OperatorSetup& setup, const KeyedSetup& keyed, const WindowSetup& windows)
+      : WindowedOperator(setup, keyed, windows) {
     using Self = Callback<SessionAssignment, std::string>;
     using Content = AggregatedContent<RowRef, Self>;
     run_on<WindowOperator<RowRef, Nothing, KeyOfRow, decltype(sessions(Duration())), EndTrigger, Content, Self>>(
@@ -58,18 +58,18 @@ class SessionAssignment final : public WindowHost {
 
   void emit(Text, const Window& window, const std::string& rows) {
     for (RowReader reader(rows); !reader.at_end();) {
-      out().commit(time_.append_columns(window, out(), decode_row(*reader.read<Text>(), out())));
+      out().commit(clock_face_.append_columns(window, out(), decode_row(*reader.read<Text>(), out())));
     }
   }
 };
 
 }  // namespace
 
-OperatorFactory window_top_n(KeyedSetup keyed, Windows windows, Ranking ranking) {
+OperatorFactory window_top_n(KeyedSetup keyed, WindowSetup windows, Ranking ranking) {
   return operator_factory<WindowTopN>(std::move(keyed), std::move(windows), std::move(ranking));
 }
 
-OperatorFactory session_assignment(KeyedSetup keyed, Windows windows) {
+OperatorFactory session_assignment(KeyedSetup keyed, WindowSetup windows) {
   return operator_factory<SessionAssignment>(std::move(keyed), std::move(windows));
 }
 

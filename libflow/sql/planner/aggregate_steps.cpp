@@ -55,7 +55,7 @@ Assembler::Stream Assembler::build_window_aggregate(const Request& request, cons
   const std::vector<AggregateCall> calls = chosen_calls(aggregate, chosen);
   Uses uses{.can_be_late = true, .read = columns_in(inputs_of(calls))};
   RelationPtr source = request.input();
-  Windows windows;
+  WindowSetup windows;
   std::string description = "their windows";
   if (strategy.given) {
     windows = ends_of_windows(strategy.given->zoned);

@@ -11,10 +11,10 @@
 namespace flow::sql {
 namespace {
 
-void route(std::vector<Connection>& connections, const Positions& key) {
+void route(std::vector<Connection>& connections, const Positions& key, const std::vector<Type>& types = {}) {
   for (Connection& connection : connections) {
     connection.routing = Routing::partitioned;
-    connection.make_partitioner = by_columns(key);
+    connection.make_partitioner = by_columns(key, types);
   }
 }
 
@@ -115,6 +115,7 @@ Assembler::Feed Assembler::feed(const RelationPtr& input, const Uses& uses, Rout
   feed.inlet.connections = static_cast<std::uint32_t>(feed.stream.connections.size());
   feed.inlet.late = positions_of(late);
   feed.inlet.key = positions_of(uses.key);
+  feed.inlet.key_types = types_of(uses.key);
   feed.inlet.strict = positions_of(uses.strict);
   feed.inlet.kept = positions_of(uses.kept);
   feed.sorted_by = positions_of(uses.sorted_by);
@@ -125,7 +126,7 @@ Assembler::Feed Assembler::feed(const RelationPtr& input, const Uses& uses, Rout
   if (uses.can_be_late) feed.late = input->fields;
   feed.description =
       fmt::format("({}) by ({})", with_types(uses.kept.empty() ? read : uses.kept), with_types(uses.key));
-  if (routing == Routing::partitioned) route(feed.stream.connections, feed.inlet.key);
+  if (routing == Routing::partitioned) route(feed.stream.connections, feed.inlet.key, feed.inlet.key_types);
   return feed;
 }
 
@@ -152,6 +153,8 @@ Assembler::Stream Assembler::add_keyed(const Request& request, std::string kind,
                                        const std::vector<Feed>& feeds, const Results& results,
                                        const std::function<OperatorFactory(KeyedSetup)>& make_operator) {
   KeyedSetup keyed{{}, results.types(), text};
+  if (settings_.mini_batch && settings_.mini_batch_latency)
+    keyed.mini_batch = {*settings_.mini_batch_latency, settings_.mini_batch_rows};
   std::vector<Stream> inputs;
   for (const Feed& feed : feeds) {
     if (feed.stream.unrepeatable) {

@@ -124,12 +124,12 @@ Assembler::Stream Assembler::build(const Request& request, const Sort& sort) {
 }
 
 Assembler::Stream Assembler::build_ordered(const Request& request, const Over& over, bool only_sorts) {
-  using Pace = OverWindow::Pace;
+  using Pace = OverSettings::Pace;
   const Relation& relation = *request.relation;
   const OverFrame& frame = over.frame;
   const std::optional<Expression> time =
       frame.whole ? std::nullopt : analysis_.pacing_time(relation, frame.order, only_sorts ? "ORDER BY" : "OVER");
-  OverWindow window{.pace = Pace::end_of_input, .by_rows = frame.by_rows, .whole = frame.whole};
+  OverSettings window{.pace = Pace::end_of_input, .by_rows = frame.by_rows, .whole = frame.whole};
   if (time) window.pace = analysis_.traits(request.input()).of(*time).is_event_time() ? Pace::watermark : Pace::arrival;
   if (frame.preceding) window.preceding = std::get<Int>(frame.preceding->value());
 

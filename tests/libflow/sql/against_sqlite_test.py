@@ -9,6 +9,10 @@ from scripts import ScriptTest, at, final_table, table
 
 COLUMNS = "id INT, k INT, v INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts - INTERVAL '20' SECOND"
 
+BATCH = "SET 'execution.runtime-mode' = 'batch';"
+MINI_BATCHES = "".join(f"SET 'table.exec.mini-batch.{key}' = '{value}';"
+                       for key, value in {"enabled": "true", "size": 25, "allow-latency": "1 h"}.items())
+
 # Each row of `sums` is taken back again and again, and `few` also loses rows for good.
 VIEWS = """
 CREATE VIEW sums AS SELECT id % 70 AS id, MIN(k) AS k, SUM(v) AS v FROM a GROUP BY id % 70;
@@ -41,6 +45,9 @@ QUERIES = JOINS + [
     "SELECT k, v FROM (SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v) AS n FROM a) WHERE n BETWEEN 2 AND 5",
     "SELECT id, SUM(v) OVER w, MIN(v) OVER w, LAG(v, 2, -1) OVER w, ROW_NUMBER() OVER w FROM a "
     "WINDOW w AS (PARTITION BY k ORDER BY ts, id ROWS BETWEEN 3 PRECEDING AND CURRENT ROW)",
+    "SELECT id, MAX(v % 5) OVER w, MIN(CASE WHEN k > 1 THEN v END) OVER w FROM a "
+    "WINDOW w AS (ORDER BY ts, id ROWS BETWEEN 20 PRECEDING AND CURRENT ROW)",
+    "SELECT k, id FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC, id) AS n FROM a) WHERE n = 1",
     "SELECT id, COUNT(v) OVER (PARTITION BY k ORDER BY ts), RANK() OVER (ORDER BY ts), DENSE_RANK() OVER (ORDER BY ts) "
     "FROM a",
 ]
@@ -65,6 +72,13 @@ TRANSLATED = [
      "FULL JOIN TUMBLE(TABLE b, DESCRIPTOR(ts), INTERVAL '10' SECOND) b "
      "ON a.k = b.k AND a.v < b.v AND a.window_start = b.window_start AND a.window_end = b.window_end",
      "SELECT a.id, b.id FROM a FULL JOIN b ON a.k = b.k AND a.v < b.v AND a.second / 10 = b.second / 10"),
+    *[(f"SELECT k, COUNT(DISTINCT v), SUM(DISTINCT id), COUNT(DISTINCT CAST(v AS STRING)), MAX(v) "
+       f"FROM {kind}(TABLE a, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '80' SECOND) "
+       "GROUP BY k, window_start, window_end",
+       "SELECT k, COUNT(DISTINCT v), SUM(DISTINCT id), COUNT(DISTINCT v), MAX(v) "
+       "FROM a, (SELECT 10 * id AS edge FROM b) "
+       f"WHERE second < edge AND second >= {start} GROUP BY k, edge")
+      for kind, start in [("HOP", "edge - 80"), ("CUMULATE", "(edge - 1) / 80 * 80")]],
     ("SELECT id, MAX(v) OVER (PARTITION BY k ORDER BY ts RANGE INTERVAL '7' SECOND PRECEDING) FROM a",
      "SELECT id, MAX(v) OVER (PARTITION BY k ORDER BY second RANGE 7 PRECEDING) FROM a"),
     ("SELECT a.id AS x, b.id AS y FROM (SELECT *, PROCTIME() AS now FROM a) a "
@@ -92,11 +106,12 @@ class AgainstSqlite(ScriptTest):
 
     def compare(self, seed, settings, parallelism):
         database = self.fill(seed)
-        for ours, theirs in [(query, query) for query in QUERIES + (BATCH_QUERIES if settings else [])] + TRANSLATED:
+        is_batch = settings == BATCH
+        for ours, theirs in [(query, query) for query in QUERIES + (BATCH_QUERIES if is_batch else [])] + TRANSLATED:
             with self.subTest(ours):
                 changes = self.run_script(settings + table("a", COLUMNS) + table("b", COLUMNS) + VIEWS + ours,
                                           "-p", parallelism)
-                self.assertFalse(settings and any("op" in change for change in changes))
+                self.assertFalse(is_batch and any("op" in change for change in changes))
                 expected = collections.Counter(database.execute(theirs))
                 self.assertTrue(expected)
                 self.assertEqual(final_table(changes), expected)
@@ -108,7 +123,10 @@ class AgainstSqlite(ScriptTest):
         self.compare(2, "", 3)
 
     def test_as_batches_without_updates(self):
-        self.compare(3, "SET 'execution.runtime-mode' = 'batch';", 2)
+        self.compare(3, BATCH, 2)
+
+    def test_in_mini_batches(self):
+        self.compare(4, MINI_BATCHES, 2)
 
 
 if __name__ == "__main__":

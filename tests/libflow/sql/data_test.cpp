@@ -107,4 +107,12 @@ TEST_CASE("a row goes to the owner of its key, and keeps its place among the wat
   CHECK(total == batch.size());
 }
 
+TEST_CASE("a row's key is spelled for people, if its types are known") {
+  RowBatch batch;
+  fill(batch);
+  CHECK(by_columns({0}, {Type::bigint()})(0, {})->key_at(batch, 2) == "-129");
+  CHECK(by_columns({3, 1}, {Type::string(), Type::double_precision()})(0, {})->key_at(batch, 3) == "(a, 0.0)");
+  CHECK(by_columns({0})(0, {})->key_at(batch, 2) == std::nullopt);
+}
+
 }  // namespace flow::sql

@@ -146,6 +146,57 @@ TEST_CASE_METHOD(LiveQuery, "each row of a busy key leaves a regular join after 
   CHECK(changes() == Lines{"+1", "+2"});
 }
 
+std::string mini_batches_of(int rows) {
+  return "SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.allow-latency' = '2 s';"
+         "SET 'table.exec.mini-batch.size' = '" +
+         std::to_string(rows) + "';";
+}
+
+TEST_CASE_METHOD(LiveQuery, "a mini-batch gives one update for each key when it is full or its latency has passed") {
+  settings = mini_batches_of(3);
+  start("SELECT SUM(value) FROM l GROUP BY key");
+  feed(left, {at(0, "k", 1), at(0, "k", 2), at(0, "k", 4), at(0, "k", 8)});
+  CHECK(changes() == Lines{"+7"});
+  run->advance(1s);
+  feed(left, {at(0, "k", 16)});
+  CHECK(changes().empty());
+  run->advance(1s);
+  CHECK(changes() == Lines{"-7", "+31"});
+}
+
+TEST_CASE_METHOD(LiveQuery, "a savepoint ends a mini-batch, and restores without them") {
+  settings = mini_batches_of(100);
+  const std::string query = "SELECT value FROM pl QUALIFY ROW_NUMBER() OVER (PARTITION BY key ORDER BY now DESC) = 1";
+  start(query);
+  feed(left, {at(0, "k", 1), at(0, "k", 2)});
+  stop();
+  CHECK(changes() == Lines{"+2"});
+  settings.clear();
+  start(query, 2);
+  feed(left, {at(0, "k", 3)});
+  CHECK(changes() == Lines{"-2", "+3"});
+}
+
+TEST_CASE_METHOD(LiveQuery, "a key outlives its TTL until its mini-batch has ended") {
+  settings = mini_batches_of(100) + "SET 'table.exec.state.ttl' = '3 s';";
+  start("SELECT COUNT(*) FROM l GROUP BY key");
+  for (const Duration pause : {2500ms, 2500ms, 3500ms, 2500ms}) {
+    feed(left, {at(0)});
+    run->advance(pause);
+  }
+  CHECK(changes() == Lines{"+1", "-1", "+2", "-2", "+3", "+1"});
+}
+
+TEST_CASE_METHOD(LiveQuery, "different values that wait to be counted are in a savepoint") {
+  const std::string query = "SELECT COUNT(DISTINCT value) FROM l GROUP BY key, TUMBLE(`time`, INTERVAL '1' MINUTE)";
+  start(query);
+  feed(left, {at(0, "k", 1), at(1, "k", 2), at(2, "k", 1)});
+  stop();
+  start(query, 2);
+  feed(left, {at(3, "k", 2), at(4, "k", 3), at(100)});
+  CHECK(changes() == Lines{"+3"});
+}
+
 TEST_CASE_METHOD(LiveQuery, "a savepoint restores under a new filter, and is refused for another aggregate") {
   start("SELECT SUM(value) FROM l GROUP BY key");
   feed(left, {at(0, "k", 5)});

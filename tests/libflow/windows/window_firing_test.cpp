@@ -327,6 +327,23 @@ TEST_CASE_METHOD(Sandbox, "a day that slides by a second costs one update a reco
   CHECK(work.alive == 0);
 }
 
+TEST_CASE_METHOD(Sandbox, "the steps of a cumulating period share one accumulator") {
+  constexpr std::int64_t steps = 1000;
+  const Work& work = MeteredCount::work = {};
+  const TestSource<Event> source;
+  job.read(source, by_time().in_order())
+      .key_by(&Event::key)
+      .window(cumulating(Duration(1s * steps), 1s))
+      .aggregate(accumulate<MeteredCount>())
+      .write(discard());
+  TestRun run = start();
+  for (std::int64_t second = 0; second < steps; ++second) source.push(at(second));
+  run.settle();
+  CHECK(work.adds == steps);
+  CHECK(work.merges <= 2 * steps);
+  CHECK(work.alive <= 3);
+}
+
 TEST_CASE_METHOD(Sandbox, "a window's state is freed once its lateness has passed") {
   const Work& work = MeteredCount::work = {};
   const TestSource<Event> source;

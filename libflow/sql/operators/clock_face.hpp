@@ -8,9 +8,9 @@ namespace flow::sql {
 
 /// SQL's windows lie on the clock face: those on a TIMESTAMP_LTZ are in the job's zone, so a day may have 23 or 25
 /// hours, and an hour that the clocks repeat is one window. This converts between instants and such *local* times.
-class WindowTime {
+class ClockFace {
  public:
-  WindowTime(const Type& time, const TimeZone& zone);
+  ClockFace(const Type& time, const TimeZone& zone);
 
   /// If false, local times are the instants.
   bool shifts() const { return shifts_; }

@@ -5,8 +5,8 @@
 #include <variant>
 
 #include "libflow/operators/collector.hpp"
+#include "libflow/sql/operators/clock_face.hpp"
 #include "libflow/sql/operators/keyed_setup.hpp"
-#include "libflow/sql/operators/window_time.hpp"
 #include "libflow/windows/lateness.hpp"
 #include "libflow/windows/window_grid.hpp"
 
@@ -14,7 +14,7 @@ namespace flow::sql {
 
 /// Which windows a row is in. With neither a grid nor a gap it has been given its window before, and the inlet's time
 /// is that window's end.
-struct Windows {
+struct WindowSetup {
   std::shared_ptr<const WindowGrid> grid = {};
   /// Of sessions.
   std::optional<Duration> gap = {};
@@ -28,11 +28,11 @@ struct Windows {
 };
 
 /// `zoned` says that they were made from a TIMESTAMP_LTZ.
-inline Windows ends_of_windows(bool zoned) { return {.time = zoned ? Type::timestamp_ltz() : Type::timestamp()}; }
+inline WindowSetup ends_of_windows(bool zoned) { return {.time = zoned ? Type::timestamp_ltz() : Type::timestamp()}; }
 
 /// The base of SQL's window operators. It runs one of the engine's on a view of each batch, in local time, and that
 /// calls back to sum up rows and to emit results. Port 1 takes the late rows.
-class WindowHost : public Operator {
+class WindowedOperator : public Operator {
  public:
   Progress process(Input& input) final;
   Progress advance(Timestamp watermark) final;
@@ -67,7 +67,7 @@ class WindowHost : public Operator {
     }
   };
 
-  WindowHost(const OperatorSetup& setup, KeyedSetup keyed, const Windows& windows);
+  WindowedOperator(const OperatorSetup& setup, KeyedSetup keyed, const WindowSetup& windows);
 
   /// A derived class's constructor must call this.
   template <class Engine, class... Arguments>
@@ -82,19 +82,19 @@ class WindowHost : public Operator {
   RowBatch& out() { return rows_of(outputs_[0]); }
 
   RowView view_;
-  WindowTime time_;
+  ClockFace clock_face_;
 
  private:
   class LocalClock final : public Clock {
    public:
-    LocalClock(const Clock& clock, const WindowTime& time) : clock_(clock), time_(time) {}
+    LocalClock(const Clock& clock, const ClockFace& face) : clock_(clock), clock_face_(face) {}
 
-    Timestamp now() const override { return time_.local(clock_.now()); }
+    Timestamp now() const override { return clock_face_.local(clock_.now()); }
     std::chrono::nanoseconds elapsed() const override { return clock_.elapsed(); }
 
    private:
     const Clock& clock_;
-    const WindowTime& time_;
+    const ClockFace& clock_face_;
   };
 
   void load(Batch& batch);

@@ -1,4 +1,4 @@
-#include "libflow/sql/operators/window_time.hpp"
+#include "libflow/sql/operators/clock_face.hpp"
 
 namespace flow::sql {
 namespace {
@@ -14,10 +14,10 @@ std::chrono::local_seconds reading_of(Timestamp local) {
 
 }  // namespace
 
-WindowTime::WindowTime(const Type& time, const TimeZone& zone)
+ClockFace::ClockFace(const Type& time, const TimeZone& zone)
     : zone_(zone), shifts_(time.id == TypeId::timestamp_ltz && zone.name() != TimeZone().name()) {}
 
-const WindowTime::Minute& WindowTime::minute_of(Timestamp instant) const {
+const ClockFace::Minute& ClockFace::minute_of(Timestamp instant) const {
   if (recent_.instants.contains(instant)) return recent_;
   const Timestamp start(std::chrono::floor<std::chrono::minutes>(Duration(instant.millis())));
   recent_ = {{start, start + 1min}, zone_.offset_at(start), Timestamp::max()};
@@ -29,13 +29,13 @@ const WindowTime::Minute& WindowTime::minute_of(Timestamp instant) const {
   return recent_;
 }
 
-Timestamp WindowTime::local_watermark(Timestamp watermark) const {
+Timestamp ClockFace::local_watermark(Timestamp watermark) const {
   if (!shifts_ || watermark == Timestamp::min() || watermark == Timestamp::max()) return watermark;
   const Minute& minute = minute_of(watermark);
   return std::min(watermark + minute.offset, minute.highest_watermark);
 }
 
-Timestamp WindowTime::instant(Timestamp local) const {
+Timestamp ClockFace::instant(Timestamp local) const {
   if (!shifts_ || local == Timestamp::max()) return local;
   if (local == recent_end_.first) return recent_end_.second;
   Timestamp found = local - zone_.offset_of(reading_of(local));
@@ -44,7 +44,7 @@ Timestamp WindowTime::instant(Timestamp local) const {
   return found;
 }
 
-Timestamp WindowTime::append_columns(const Window& window, RowBatch& out, std::size_t first) const {
+Timestamp ClockFace::append_columns(const Window& window, RowBatch& out, std::size_t first) const {
   const Timestamp last = instant(window.last());
   out.column(first).push(window.start.millis());
   out.column(first + 1).push(window.end.millis());

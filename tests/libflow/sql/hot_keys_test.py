@@ -1,0 +1,47 @@
+"""Joins in which one row has far more partners than a batch holds."""
+
+import resource
+import unittest
+
+from scripts import ScriptTest, at, table
+
+PARTNERS = 50_000
+COLUMNS = "id INT, k INT, note STRING, ts TIMESTAMP(3), WATERMARK FOR ts AS ts - INTERVAL '1' HOUR"
+TABLES = table("t", COLUMNS) + f"""
+CREATE VIEW many AS SELECT * FROM t WHERE id < {PARTNERS};
+CREATE VIEW one AS SELECT * FROM t WHERE id = {PARTNERS};
+"""
+
+
+class HotKeys(ScriptTest):
+    def fill(self, note):
+        """The one row comes last, so that it finds its partners waiting."""
+        self.write("t.csv", [(id, 7, "", at(id % 60)) for id in range(PARTNERS)] + [(PARTNERS, 7, note, at(60))])
+
+    def test_each_pair_comes_once(self):
+        self.fill("x")
+        thirds = range(0, PARTNERS, 3)
+        for rows, expected in [
+            ("many m JOIN one o ON m.k = o.k AND (m.id + o.id) % 3 = o.id % 3", thirds),
+            ("many m LEFT JOIN one o ON m.k = o.k AND (m.id + o.id) % 3 <> o.id % 3 WHERE o.id IS NULL", thirds),
+            ("many m WHERE k IN (SELECT k FROM one)", range(PARTNERS)),
+            ("many m JOIN one o ON m.k = o.k AND m.ts BETWEEN o.ts - INTERVAL '30' SECOND AND o.ts",
+             [id for id in range(PARTNERS) if id % 60 >= 30]),
+        ]:
+            with self.subTest(rows):
+                settings = "SET 'table.exec.mini-batch.enabled' = 'true';" \
+                           "SET 'table.exec.mini-batch.allow-latency' = '1 h';"
+                self.assertEqual(self.rows(f"{settings}{TABLES}SELECT COUNT(*), SUM(CAST(m.id AS BIGINT)) FROM {rows}"),
+                                 [(len(expected), sum(expected))])
+
+    def test_the_pairs_are_never_all_in_memory(self):
+        self.fill("x" * 20_000)
+        for bounds in ("", "AND m.ts BETWEEN o.ts - INTERVAL '1' MINUTE AND o.ts"):
+            self.run_script(f"{TABLES}CREATE TABLE pairs WITH ('connector' = 'blackhole') AS "
+                            f"SELECT m.id, o.note FROM many m JOIN one o ON m.k = o.k {bounds}")
+        # They take 1,000 MB.
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024, 500)
+
+
+if __name__ == "__main__":
+    unittest.main()
