@@ -8,7 +8,13 @@ target_link_libraries(flow_caf INTERFACE ${CAF_CORE_LIBRARY} Threads::Threads)
 find_library(CAF_IO_LIBRARY caf_io REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(flow STATIC ${sources})
+file(GLOB page_sources CONFIGURE_DEPENDS web/page/*)
+add_custom_command(OUTPUT embedded_page.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded_page.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/web/embed_page.cmake
+  DEPENDS web/embed_page.cmake ${page_sources})
+set_source_files_properties(web/rest_pages.cpp PROPERTIES COMPILE_DEFINITIONS FLOW_VERSION="${PROJECT_VERSION}")
+
+add_library(flow STATIC ${sources} embedded_page.cpp)
 add_library(flow::flow ALIAS flow)
 target_include_directories(flow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(flow PUBLIC flow_core flow_caf PRIVATE ${CAF_IO_LIBRARY} OpenSSL::SSL CLI11::CLI11 fmt::fmt)

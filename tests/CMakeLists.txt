@@ -51,9 +51,15 @@ set_source_files_properties(actors/simulation/every_operator_test.cpp PROPERTIES
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
 list(FILTER scripts EXCLUDE REGEX "^(conformance|kafka)/")
+# Debian's Selenium is for the system's own Python.
+find_program(FLOW_SELENIUM_PYTHON python3 HINTS /usr/bin REQUIRED)
 foreach(script IN LISTS scripts)
+  set(python ${Python3_EXECUTABLE})
+  if(script MATCHES "dashboard")
+    set(python ${FLOW_SELENIUM_PYTHON})
+  endif()
   string(REGEX REPLACE "_test\\.py$" "" name ${script})
-  flow_add_test(${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  flow_add_test(${name} ${python} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
 flow_add_test(examples/reference_answers
   ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/examples/programs_test.py ReferenceAnswers)

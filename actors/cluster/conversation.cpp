@@ -8,8 +8,8 @@ Conversation::Patience Conversation::for_up_to(Duration time) {
   return [end = std::chrono::steady_clock::now() + time] { return std::chrono::steady_clock::now() < end; };
 }
 
-Conversation::Conversation(ClusterNode& node, const Address& address)
-    : self_(node.system()), partner_(node.network().find<caf::actor>({address})) {
+Conversation::Conversation(caf::actor_system& system, Network& network, const Address& address)
+    : self_(system), partner_(network.find<caf::actor>({address})) {
   if (partner_) self_->monitor(partner_);
 }
 

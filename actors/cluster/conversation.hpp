@@ -19,7 +19,8 @@ class Conversation {
   static Patience for_up_to(Duration time);
 
   /// With the actor that the network finds at `address` now.
-  Conversation(ClusterNode& node, const Address& address);
+  Conversation(caf::actor_system& system, Network& network, const Address& address);
+  Conversation(ClusterNode& node, const Address& address) : Conversation(node.system(), node.network(), address) {}
 
   /// Throws an `Error` if the answer is a `Refusal`, and an `Outage` if there is none.
   caf::message ask_for_any(caf::message question, const Patience& patience);

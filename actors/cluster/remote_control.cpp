@@ -2,6 +2,7 @@
 
 #include "actors/cluster/cluster_node.hpp"
 #include "actors/cluster/conversation.hpp"
+#include "actors/cluster/job_polling.hpp"
 #include "actors/dispatcher/dispatcher.hpp"
 #include "libflow/report/job_words.hpp"
 
@@ -45,12 +46,7 @@ JobDetails RemoteControl::details_of(JobId job) {
 
 template <class Condition>
 JobStatusChanged RemoteControl::await(JobId job, Condition is_met) {
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
-    const std::vector<JobOverview> known = jobs();
-    const auto found = std::ranges::find(known, job, [](const JobOverview& each) { return each.latest.job; });
-    if (found == known.end()) throw Error("the cluster no longer has the job");
-    if (is_terminal(found->latest.status) || is_met(found->latest)) return found->latest;
-  }
+  return poll_job(job, [this] { return jobs(); }, std::move(is_met));
 }
 
 JobStatusChanged RemoteControl::end(const CancelJob& request) {

@@ -4,14 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "actors/cluster/conversation.hpp"
+#include "actors/cluster/cluster_node.hpp"
 #include "actors/cluster/process_launcher.hpp"
 #include "actors/dispatcher/dispatcher.hpp"
 #include "actors/hosts/machine.hpp"
 #include "actors/job_manager/job_manager.hpp"
 #include "actors/task_manager/task_manager.hpp"
-#include "actors/web/rest_pages.hpp"
-#include "actors/web/web_server.hpp"
+#include "actors/web/web_interface.hpp"
 
 namespace flow {
 namespace {
@@ -57,11 +56,6 @@ std::optional<std::string> await_job_manager(const ClusterKey& key, const HostAn
   return std::nullopt;
 }
 
-std::optional<std::string> page_of(ClusterNode& node, std::string_view path) {
-  return rest_page(path, ask<JobList>(node, dispatcher_address, ListJobs{}),
-                   ask<TaskManagerList>(node, job_manager_address, ListTaskManagers{}));
-}
-
 bool is_loopback(const std::string& host) { return host.starts_with("127.") || host == "::1" || host == "localhost"; }
 
 }  // namespace
@@ -75,11 +69,9 @@ void run_job_manager(const JobManagerSettings& settings, const ServerLog& log, c
   const auto patience = static_cast<int>(settings.heartbeat_timeout / heartbeat_interval);
   const auto job_manager = node.adopt(spawn_job_manager(node.system(), node.host(), job_manager_address, patience));
   node.adopt(spawn_dispatcher(node.system(), node.host(), job_manager, settings.state_dir));
-  std::optional<WebServer> web;
-  if (settings.web_port) {
-    web.emplace(*settings.web_port, std::bind_front(page_of, std::ref(node)),
-                [&](const std::string& link) { log("the web interface is at " + link); });
-  }
+  std::optional<WebInterface> web;
+  if (!settings.web_ports.empty())
+    web.emplace(JobControl(node.system(), node.host().network), settings.web_ports, settings.on_web_link).serve();
   node.network().listen(std::move(listener));
   log(fmt::format("the JobManager is listening at {}, and keeps its jobs in {}", address, settings.state_dir.string()));
   serve_until(stop, log);

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "actors/cluster/worker_brief.hpp"
 #include "actors/transport/sockets.hpp"
@@ -21,7 +21,10 @@ using ServerLog = std::function<void(const std::string&)>;
 
 struct JobManagerSettings {
   HostAndPort bound{"127.0.0.1", default_port};
-  std::optional<std::uint16_t> web_port;
+  /// The dashboard takes the first that is free, where 0 means any. The default begins with Flink's. Empty for none.
+  std::vector<std::uint16_t> web_ports = {8081, 0};
+  /// Gets the dashboard's link, which the log must not have: it holds the token.
+  std::function<void(const std::string&)> on_web_link;
   std::filesystem::path state_dir;
   Duration heartbeat_timeout = max_missed_heartbeats * heartbeat_interval;
 };

@@ -73,6 +73,24 @@ void add_cluster_flags(CLI::App& app, Invocation& invocation) {
       ->type_name("DURATION");
 }
 
+void add_web_flags(CLI::App& app, Invocation& invocation) {
+  app.option_defaults()->group("Dashboard options");
+  const auto serve_at = [&invocation](std::uint16_t port) {
+    if (!invocation.job_manager.empty())
+      throw CLI::ValidationError(
+          "--web is for a job that runs here. On a cluster the JobManager serves the dashboard, "
+          "and prints its link as it starts; `flow cluster status` repeats that of a local one.");
+    invocation.options.web_port = port;
+  };
+  app.add_flag_callback(
+         "--web", [serve_at] { serve_at(0); },
+         "Serve the dashboard, the REST API and metrics on loopback, and print the link")
+      ->excludes("--simulate");
+  app.add_option_function<std::uint16_t>("--web-port", serve_at, "The same, on this port (default: a free one)")
+      ->type_name("N")
+      ->excludes("--simulate");
+}
+
 CLI::Option* add_own(CLI::App& app, const Argument& argument) {
   const bool positional = !argument.name.starts_with('-');
   const auto add = [&]<class Value>(Value* variable) {
@@ -102,6 +120,7 @@ std::variant<Invocation, int> parse_job_flags(int argc, char** argv, const Comma
     add_engine_flags(app, invocation.options);
     add_simulation_flags(app, invocation);
     add_cluster_flags(app, invocation);
+    add_web_flags(app, invocation);
     app.parse(argc, argv);
   } catch (const CLI::Error& error) {
     return app.exit(error) == 0 ? 0 : usage_exit_code;

@@ -12,6 +12,8 @@
 
 namespace flow {
 
+class LocalWeb;
+
 /// Local mode: one job with a JobManager, a TaskManager and a Client of its own, in one actor system.
 class LocalJob {
  public:
@@ -38,6 +40,9 @@ class LocalJob {
   JobManagerActor job_manager_;
   TaskManagerActor task_manager_;
   ClientActor client_;
+  std::stop_token stop_;
+  /// Null unless the options ask for it.
+  std::unique_ptr<LocalWeb> web_;
   std::optional<std::stop_callback<std::function<void()>>> on_stop_;
 };
 

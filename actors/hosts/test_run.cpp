@@ -10,8 +10,9 @@
 namespace flow {
 namespace {
 
-Options single_unless_set(Options options) {
+Options fit_for_virtual_time(Options options) {
   options.parallelism = std::max(options.parallelism, 1U);
+  options.web_port.reset();
   return options;
 }
 
@@ -21,7 +22,7 @@ struct TestRun::State {
   State(const Job& topology, const TestOptions& test)
       : system(test.now, real_environment().random.next(), test.files != nullptr ? *test.files : local_file_system(),
                printed),
-        job(system.system(), system.host(), topology, single_unless_set(test.options),
+        job(system.system(), system.host(), topology, fit_for_virtual_time(test.options),
             {.on_warning = [](const std::string&) {}, .on_progress = [](const Summary&) {}}, [this] { ended = true; }) {
   }
 

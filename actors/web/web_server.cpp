@@ -1,145 +1,214 @@
 #include "actors/web/web_server.hpp"
 
+#include <fcntl.h>
 #include <list>
-#include <openssl/crypto.h>
 #include <thread>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
-#include <fmt/format.h>
-
-#include "actors/transport/cluster_key.hpp"
-#include "libflow/error.hpp"
+#include <fmt/core.h>
 
 namespace flow {
 namespace {
 
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
+using asio::ip::tcp;
 using boost::system::error_code;
-using Request = http::request<http::empty_body>;
-using Response = http::response<http::string_body>;
 
-struct Connection {
-  explicit Connection(asio::ip::tcp::socket accepted)
-      : socket(std::move(accepted)), deadline(socket.get_executor(), WebServer::longest_request) {
-    parser.header_limit(WebServer::max_request_bytes);
+constexpr std::size_t handler_threads = 4;
+
+HttpRequest from_beast(http::request<http::string_body> message) {
+  HttpRequest request{message.method_string(), message.target(), {}, std::move(message.body())};
+  for (const auto& field : message)
+    request.headers[boost::to_lower_copy(std::string(field.name_string()), std::locale::classic())] = field.value();
+  return request;
+}
+
+http::response<http::string_body> to_beast(HttpResponse response) {
+  http::response<http::string_body> message(static_cast<http::status>(response.status), 11, std::move(response.body));
+  message.set(http::field::content_type, response.content_type);
+  message.set(http::field::cache_control, "no-store");
+  message.set(
+      "Content-Security-Policy",
+      "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " + response.allowed_sources);
+  message.set("Cross-Origin-Opener-Policy", "same-origin");
+  message.set("Cross-Origin-Resource-Policy", "same-origin");
+  // The page's address holds the token.
+  message.set("Referrer-Policy", "no-referrer");
+  message.set("X-Content-Type-Options", "nosniff");
+  message.set("X-Frame-Options", "DENY");
+  if (response.status == HttpStatus::unauthorized) message.set(http::field::www_authenticate, "Bearer");
+  message.keep_alive(false);
+  message.prepare_payload();
+  return message;
+}
+
+HttpResponse answer_unreadable(error_code failure) {
+  const auto too_large = [](HttpStatus status, std::string_view part) {
+    return error_response(status,
+                          fmt::format("A request's {} may have {} KiB.", part, WebServer::max_request_bytes >> 10));
+  };
+  if (failure == http::error::header_limit) return too_large(HttpStatus::headers_too_large, "headers");
+  if (failure == http::error::body_limit) return too_large(HttpStatus::payload_too_large, "body");
+  return error_response(HttpStatus::bad_request, "The request is not HTTP.");
+}
+
+HttpResponse answer(const WebServer::Handler& handler, const HttpRequest& request) try {
+  return handler(request);
+} catch (const HttpError& error) {
+  return error_response(error.status(), error.what());
+} catch (const Outage& outage) {
+  return error_response(HttpStatus::unavailable, outage.what());
+} catch (const std::exception& error) {
+  return error_response(HttpStatus::internal_error, error.what());
+}
+
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  explicit Connection(tcp::socket socket) : socket_(std::move(socket)), deadline_(socket_.get_executor()) {
+    parser_.header_limit(WebServer::max_request_bytes);
+    parser_.body_limit(WebServer::max_request_bytes);
   }
 
-  asio::ip::tcp::socket socket;
-  asio::steady_timer deadline;
-  boost::beast::flat_buffer buffer;
-  http::request_parser<http::empty_body> parser;
-  Response response;
+  void serve(const WebServer::Handler& handler, asio::thread_pool& handlers) {
+    close_after(WebServer::longest_request);
+    http::async_read(socket_, buffer_, parser_, [&, self = shared_from_this()](error_code failure, std::size_t) {
+      if (failure) return self->send(answer_unreadable(failure));
+      self->awaits_answer_ = true;
+      self->close_after(WebServer::longest_response);
+      asio::post(handlers, [&handler, self, request = from_beast(self->parser_.release())]() mutable {
+        const auto executor = self->socket_.get_executor();
+        asio::post(executor, [response = answer(handler, request), self = std::move(self)]() mutable {
+          self->send(std::move(response));
+        });
+      });
+    });
+  }
+
+  bool awaits_answer() const { return awaits_answer_; }
+
+  void close() {
+    error_code ignored;
+    std::ignore = socket_.close(ignored);
+  }
+
+ private:
+  void close_after(std::chrono::seconds time) {
+    deadline_.expires_after(time);
+    deadline_.async_wait([weak = weak_from_this()](error_code canceled) {
+      if (const auto self = weak.lock(); self && !canceled) self->close();
+    });
+  }
+
+  void send(HttpResponse response) {
+    response_ = to_beast(std::move(response));
+    http::async_write(socket_, response_, [self = shared_from_this()](error_code failure, std::size_t) {
+      std::ignore = self->socket_.shutdown(tcp::socket::shutdown_send, failure);
+      if (!std::exchange(self->awaits_answer_, false)) self->discard_the_rest();
+    });
+  }
+
+  /// To close with input unread would reset the connection, and the client might never see why it was refused.
+  void discard_the_rest() {
+    buffer_.clear();
+    socket_.async_read_some(buffer_.prepare(WebServer::max_request_bytes),
+                            [self = shared_from_this()](error_code failure, std::size_t) {
+                              if (!failure) self->discard_the_rest();
+                            });
+  }
+
+  tcp::socket socket_;
+  asio::steady_timer deadline_;
+  boost::beast::flat_buffer buffer_{std::size_t{2} * WebServer::max_request_bytes};
+  http::request_parser<http::string_body> parser_;
+  http::response<http::string_body> response_;
+  bool awaits_answer_ = false;
 };
-
-Response respond(http::status status, std::string json) {
-  Response response(status, 11, std::move(json));
-  response.set(http::field::content_type, "application/json");
-  response.set(http::field::cache_control, "no-store");
-  response.set("X-Content-Type-Options", "nosniff");
-  response.keep_alive(false);
-  response.prepare_payload();
-  return response;
-}
-
-/// `why` is flow's own text, which needs no escaping.
-Response refuse(http::status status, std::string_view why) {
-  return respond(status, fmt::format(R"({{"errors":["{}"]}})", why));
-}
-
-std::string_view token_in(const Request& request) {
-  constexpr std::string_view bearer = "Bearer ";
-  constexpr std::string_view parameter = "token=";
-  if (const std::string_view header = request[http::field::authorization]; header.starts_with(bearer))
-    return header.substr(bearer.size());
-  const std::string_view target = request.target();
-  const std::size_t at = target.find(parameter, target.find('?'));
-  return at == std::string_view::npos ? "" : target.substr(0, target.find('&', at)).substr(at + parameter.size());
-}
 
 }  // namespace
 
 class WebServer::Listener {
  public:
-  Listener(std::uint16_t port, Pages pages, const std::function<void(const std::string&)>& announce)
-      : pages_(std::move(pages)) {
+  Listener() = default;
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener() { context_.stop(); }
+
+  error_code listen(std::uint16_t port, const std::function<void(std::uint16_t)>& announce) {
+    acceptor_ = tcp::acceptor(context_, tcp::v4());
+    ::fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
     acceptor_.set_option(asio::socket_base::reuse_address(true));
     error_code failure;
-    if (acceptor_.bind({asio::ip::address_v4::loopback(), port}, failure))
-      throw Error(
-          fmt::format("cannot listen at 127.0.0.1:{}: {}\n  Choose another --web-port.", port, failure.message()));
-    announce(fmt::format("http://127.0.0.1:{}/?token={}", acceptor_.local_endpoint().port(), token_));
-    acceptor_.listen();
+    if (acceptor_.bind({asio::ip::address_v4::loopback(), port}, failure)) return failure;
+    announce(acceptor_.local_endpoint().port());
+    return acceptor_.listen(asio::socket_base::max_listen_connections, failure);
+  }
+
+  void serve(Handler handler) {
+    handler_ = std::move(handler);
     accept();
     thread_ = std::jthread([this] { context_.run(); });
   }
 
-  void stop() { context_.stop(); }
-
  private:
   void accept() {
-    acceptor_.async_accept([this](error_code failure, asio::ip::tcp::socket socket) {
-      if (!failure) serve(std::make_shared<Connection>(std::move(socket)));
+    acceptor_.async_accept([this](error_code failure, tcp::socket socket) {
+      if (failure) return accept_later();
+      make_room();
+      const auto connection = std::make_shared<Connection>(std::move(socket));
+      open_.push_back(connection);
+      connection->serve(handler_, handlers_);
       accept();
     });
   }
 
-  void serve(const std::shared_ptr<Connection>& connection) {
+  /// The process may be out of descriptors, and then each try fails at once.
+  void accept_later() {
+    pause_.expires_after(std::chrono::milliseconds(100));
+    pause_.async_wait([this](error_code) { accept(); });
+  }
+
+  /// Closes the oldest that has not sent its request, or if all have, the oldest.
+  void make_room() {
     open_.remove_if(std::mem_fn(&std::weak_ptr<Connection>::expired));
-    if (open_.size() >= max_connections) {
-      close(open_.front());
-      open_.pop_front();
-    }
-    open_.push_back(connection);
-    connection->deadline.async_wait([weak = std::weak_ptr(connection)](error_code) { close(weak); });
-    http::async_read(
-        connection->socket, connection->buffer, connection->parser,
-        [this, connection](error_code failure, std::size_t) {
-          connection->response = failure ? refuse(http::status::bad_request, "The request is too large, or not HTTP.")
-                                         : answer(connection->parser.get());
-          http::async_write(connection->socket, connection->response, [connection](error_code, std::size_t) {});
-        });
+    if (open_.size() < max_connections) return;
+    auto oldest = std::ranges::find_if(open_, [](const auto& each) { return !each.lock()->awaits_answer(); });
+    if (oldest == open_.end()) oldest = open_.begin();
+    oldest->lock()->close();
+    open_.erase(oldest);
   }
 
-  static void close(const std::weak_ptr<Connection>& connection) {
-    if (const auto open = connection.lock()) open->socket.close();
-  }
-
-  Response answer(const Request& request) const {
-    const std::string_view token = token_in(request);
-    if (token.size() != token_.size() || CRYPTO_memcmp(token.data(), token_.data(), token.size()) != 0)
-      return refuse(http::status::unauthorized, "Use the link with the token that was printed at the start.");
-    const std::string_view origin = request[http::field::origin];
-    if (!origin.empty() && origin != "http://" + std::string(request[http::field::host]))
-      return refuse(http::status::forbidden, "Pages of other sites have no access.");
-    if (request.method() != http::verb::get) return refuse(http::status::method_not_allowed, "Only GET is served.");
-    try {
-      const std::string_view target = request.target();
-      std::optional<std::string> json = pages_(target.substr(0, target.find('?')));
-      return json ? respond(http::status::ok, std::move(*json)) : refuse(http::status::not_found, "Not found.");
-    } catch (const Error&) {
-      return refuse(http::status::service_unavailable, "The JobManager does not answer.");
-    }
-  }
-
-  Pages pages_;
-  std::string token_ = make_secret();
+  Handler handler_;
   asio::io_context context_;
-  asio::ip::tcp::acceptor acceptor_{context_, asio::ip::tcp::v4()};
-  /// Oldest first.
+  tcp::acceptor acceptor_{context_};
+  asio::steady_timer pause_{context_};
+  /// Oldest first. Only `thread_` lets go of a connection.
   std::list<std::weak_ptr<Connection>> open_;
+  asio::thread_pool handlers_{handler_threads};
   std::jthread thread_;
 };
 
-WebServer::WebServer(std::uint16_t port, Pages pages, const std::function<void(const std::string&)>& announce)
-    : listener_(std::make_unique<Listener>(port, std::move(pages), announce)) {}
+WebServer::WebServer(std::span<const std::uint16_t> ports, const std::function<void(std::uint16_t)>& announce)
+    : listener_(std::make_unique<Listener>()) {
+  error_code failure;
+  for (const std::uint16_t port : ports) {
+    failure = listener_->listen(port, announce);
+    if (!failure) return;
+  }
+  throw Error(fmt::format("the dashboard cannot listen at 127.0.0.1:{}: {}\n  Choose another --web-port.", ports.back(),
+                          failure.message()));
+}
 
-WebServer::~WebServer() { listener_->stop(); }
+WebServer::~WebServer() = default;
+
+void WebServer::serve(Handler handler) { listener_->serve(std::move(handler)); }
 
 }  // namespace flow

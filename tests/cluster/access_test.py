@@ -1,8 +1,6 @@
 """Who may reach a cluster. Every connection here goes to a server that the test has started."""
 
 import contextlib
-import http.client
-import json
 import os
 import pathlib
 import socket
@@ -53,7 +51,7 @@ class Access(ClusterTest):
         self.assertEqual(key.read_text(), made)
 
     def test_all_listens_on_loopback_and_turns_strangers_away_without_disturbing_a_job(self):
-        self.start_cluster("--web-port", 0, task_managers=2)
+        self.start_cluster(task_managers=2)
         client = self.submit("--output", "out", "-p", 2, "--rate", 5000, "--checkpoint-interval", "20ms")
         wait_until(lambda: committed_lines(self.work / "out"), "output")
         processes = [self.job_manager.pid, client.pid, *(each.pid for each in self.task_managers), *self.workers()]
@@ -91,32 +89,6 @@ class Access(ClusterTest):
         self.flow("stop", self.id_of(client))
         self.assertNotIn("warning", self.finish(client, 143)[1])
         self.assert_counts_are_whole(committed_lines(self.work / "out"))
-
-    def test_the_web_port_answers_only_requests_with_the_token_and_none_from_another_site(self):
-        self.start_cluster("--web-port", 0, task_managers=1, slots=2)
-        port, token = self.wait_for_words(self.job_manager, r"http://127.0.0.1:(\d+)/\?token=(\w+)\n").groups()
-        client = self.submit("--count", 1)
-        self.finish(client)
-        idle = [self.connect(int(port)) for _ in range(200)]
-
-        def get(path, **headers):
-            with contextlib.closing(http.client.HTTPConnection("127.0.0.1", int(port), timeout=30)) as connection:
-                connection.request("GET", path, headers=headers)
-                response = connection.getresponse()
-                return response.status, json.load(response)
-
-        wrong_tokens = ["/?token=" + wrong for wrong in ("", token[:-1], "0" * 64)]
-        for path in ("/", "/jobs/overview", "/token=" + token, *wrong_tokens):
-            self.assertEqual(get(path)[0], 401, path)
-        self.assertEqual(get("/?token=" + token, Origin="http://elsewhere.example")[0], 403)
-        self.assertEqual(get("/nothing?token=" + token)[0], 404)
-        self.assertEqual(get("/?token=" + token, Padding="x" * 17_000)[0], 400)
-        overview = get("/?token=" + token)[1]
-        self.assertEqual((overview["slots-total"], overview["jobs-finished"]), (2, 1))
-        [job] = get("/jobs/overview", Authorization="Bearer " + token)[1]["jobs"]
-        self.assertEqual((job["jid"], job["name"], job["state"]), (self.id_of(client), "troubled_job", "FINISHED"))
-        self.assertEqual(get("/taskmanagers?token=" + token)[1]["taskmanagers"][0]["freeSlots"], 2)
-        self.assertTrue(all(map(is_turned_away, idle)))
 
 
 if __name__ == "__main__":

@@ -44,6 +44,10 @@ def is_alive(pid):
         return False
 
 
+def errors_of(process):
+    return process.err.read_text(errors="replace")
+
+
 def committed_lines(folder):
     return sorted(line for path in folder.glob("[!.]*") for line in path.read_text().splitlines())
 
@@ -56,6 +60,7 @@ class ClusterTest(unittest.TestCase):
         self.environment = {**os.environ, "FLOW_KEY_FILE": str(self.folder / "key"),
                             "XDG_STATE_HOME": str(self.folder / "state"), "XDG_CACHE_HOME": str(self.folder / "cache")}
         self.address = None
+        self.web_port = 0
         self.task_managers = []
         self.started = 0
 
@@ -76,21 +81,21 @@ class ClusterTest(unittest.TestCase):
         try:
             process.wait(DEADLINE_SECONDS)
         except subprocess.TimeoutExpired:
-            self.fail(f"{process.args} does not end:\n{process.err.read_text()}")
-        self.assertEqual(process.returncode, code, process.err.read_text())
-        return process.out.read_text(), process.err.read_text()
+            self.fail(f"{process.args} does not end:\n{errors_of(process)}")
+        self.assertEqual(process.returncode, code, errors_of(process))
+        return process.out.read_text(), errors_of(process)
 
     def wait_for_words(self, process, pattern):
         def said():
             ended = process.poll() is not None
-            found = re.search(pattern, process.err.read_text())
-            self.assertTrue(found or not ended, process.err.read_text())
+            found = re.search(pattern, errors_of(process))
+            self.assertTrue(found or not ended, errors_of(process))
             return found
         return wait_until(said, pattern)
 
     def start_job_manager(self, *flags, within=()):
         port = self.address.rpartition(":")[2] if self.address else 0
-        self.job_manager = self.start(*within, FLOW, "jobmanager", "--port", port,
+        self.job_manager = self.start(*within, FLOW, "jobmanager", "--port", port, "--web-port", self.web_port,
                                       "--state-dir", self.folder / "jobmanager", *flags, cwd="/")
         self.address = self.wait_for_words(self.job_manager, r"listening at (\S+),").group(1)
 

@@ -10,11 +10,14 @@
 
 #include "actors/cluster/child_process.hpp"
 #include "actors/cluster/remote_control.hpp"
+#include "actors/cluster/servers.hpp"
 #include "actors/dispatcher/log_file.hpp"
 #include "actors/transport/sockets.hpp"
 #include "actors/transport/user_folders.hpp"
+#include "actors/web/link_line.hpp"
 #include "tools/cli/job_commands.hpp"
 #include "tools/cli/pid_file.hpp"
+#include "tools/cli/server_commands.hpp"
 
 namespace flow {
 namespace {
@@ -26,6 +29,7 @@ struct LocalCluster {
   std::string job_manager;
   std::uint16_t port = 0;
   std::string state_dir;
+  std::vector<std::uint16_t> web_ports = JobManagerSettings().web_ports;
   std::uint32_t task_managers = 2;
   std::uint32_t slots = std::max(std::thread::hardware_concurrency(), 1U);
 
@@ -51,6 +55,15 @@ std::vector<fs::path> running_servers(const LocalCluster& cluster) {
   return pid_files;
 }
 
+/// Of a JobManager that `start` has started, whose standard error is a file that only this user can read.
+void show_web_link(const LocalCluster& cluster) {
+  if (cluster.place().host != "localhost" && cluster.place().host != "127.0.0.1") return;
+  if (!holder_of(cluster.folder() / "jobmanager.pid")) return;
+  const std::string log = LogFile(cluster.folder() / "jobmanager.log").read();
+  if (const std::size_t line = log.find(web_link_lead); line != std::string::npos)
+    std::cerr << log.substr(line, log.find('\n', line) - line) << '\n';
+}
+
 void show_status(const LocalCluster& cluster) {
   RemoteControl remote(to_string(cluster.place()));
   const auto running = std::ranges::count_if(remote.jobs(), [](auto& job) { return !is_terminal(job.latest.status); });
@@ -64,6 +77,7 @@ void show_status(const LocalCluster& cluster) {
                              fmt::format("{} MiB", has.memory_bytes >> 20), fmt::format("{} GiB", has.disk_bytes >> 30),
                              megabits == 0 ? "unknown" : fmt::format("{} Mbit/s", megabits));
   }
+  show_web_link(cluster);
 }
 
 void stop_server(const fs::path& pid_file) {
@@ -119,8 +133,11 @@ void start(const LocalCluster& cluster) {
         "--port.");
   create_private_folder(cluster.folder());
   const std::string state_dir = cluster.state_dir.empty() ? cluster.folder().string() : cluster.state_dir;
-  start_server(cluster, "jobmanager",
-               {"jobmanager", "--port", std::to_string(cluster.place().port), "--state-dir", state_dir}, 0);
+  std::vector<std::string> words = {"jobmanager", "--port", std::to_string(cluster.place().port), "--state-dir",
+                                    state_dir};
+  if (cluster.web_ports.empty()) words.emplace_back("--no-web");
+  if (cluster.web_ports.size() == 1) words.push_back("--web-port=" + std::to_string(cluster.web_ports.front()));
+  start_server(cluster, "jobmanager", words, 0);
   for (std::uint32_t number = 1; number <= cluster.task_managers; ++number) {
     start_server(cluster, fmt::format("taskmanager-{}", number),
                  {"taskmanager", "-m", to_string(cluster.place()), "--slots", std::to_string(cluster.slots)}, number);
@@ -146,7 +163,8 @@ void add_cluster_commands(CLI::App& app) {
   command->add_option("-n,--taskmanagers", cluster->task_managers, "How many")->capture_default_str();
   command->add_option("--slots", cluster->slots, "Of each")->capture_default_str();
   command->add_option("--state-dir", cluster->state_dir, "Where the JobManager keeps jobs")->type_name("DIR");
-  add("status", "Show the TaskManagers and their slots", show_status);
+  add_web_flags(*command, cluster->web_ports);
+  add("status", "Show the TaskManagers, their slots, and the dashboard's link", show_status);
   add("stop", "Stop what `flow cluster start` has started", stop);
 }
 

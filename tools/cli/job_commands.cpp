@@ -8,6 +8,7 @@
 
 #include "actors/cluster/child_process.hpp"
 #include "actors/cluster/remote_control.hpp"
+#include "actors/cluster/savepoint_copy.hpp"
 #include "actors/transport/sockets.hpp"
 #include "libflow/diagnosis/verdict.hpp"
 #include "libflow/report/job_words.hpp"
@@ -72,19 +73,8 @@ void report(const JobStatusChanged& change) {
   std::cerr << text << '\n';
 }
 
-/// The job writes only to its state folder, which is known to be shared.
-void print_savepoint(fs::path savepoint, const std::string& copy_to) {
-  if (!copy_to.empty()) {
-    const fs::path copy = fs::absolute(copy_to) / savepoint.filename();
-    std::error_code failure;
-    fs::create_directories(copy_to, failure);
-    if (!failure) fs::copy(savepoint, copy, failure);
-    if (failure)
-      throw Error(
-          fmt::format("the savepoint is at {}, and cannot be copied: {}", savepoint.string(), failure.message()));
-    savepoint = copy;
-  }
-  std::cout << savepoint.string() << '\n';
+void print_savepoint(const fs::path& savepoint, const std::string& copy_to) {
+  std::cout << copy_savepoint(savepoint, copy_to).string() << '\n';
 }
 
 void stop(RemoteControl& cluster, JobId job, const Request& request) {

@@ -11,6 +11,7 @@
 #include "actors/command_line/interruption.hpp"
 #include "actors/dispatcher/log_file.hpp"
 #include "actors/transport/user_folders.hpp"
+#include "actors/web/link_line.hpp"
 #include "libflow/time/duration_text.hpp"
 #include "tools/cli/job_commands.hpp"
 #include "tools/cli/pid_file.hpp"
@@ -61,12 +62,13 @@ class ServerCommand {
 
 void job_manager(const CLI::App& listed) {
   JobManagerSettings settings;
+  settings.on_web_link = [](const std::string& link) { std::cerr << web_link_line(link); };
   std::string heartbeat_timeout = to_string(settings.heartbeat_timeout);
   ServerCommand command(listed);
   command->footer("Example: flow jobmanager --bind 0.0.0.0 --state-dir /var/lib/flow");
   command->add_option("--bind", settings.bound.host, "The address to listen at")->capture_default_str();
   command->add_option("--port", settings.bound.port, "0 picks a free one")->capture_default_str()->type_name("N");
-  command->add_option("--web-port", settings.web_port, "Serve HTTP there, on loopback (default: none)")->type_name("N");
+  add_web_flags(*command, settings.web_ports);
   command->add_option("--state-dir", settings.state_dir, "Where it keeps jobs (default: in ~/.local/state/flow)")
       ->type_name("DIR");
   command->add_option("--heartbeat-timeout", heartbeat_timeout, "A TaskManager that is silent for longer is given up")
@@ -115,6 +117,15 @@ void add_server(CLI::App& app, const std::string& name, const std::string& help,
 }
 
 }  // namespace
+
+void add_web_flags(CLI::App& command, std::vector<std::uint16_t>& ports) {
+  const auto choose = [&ports](std::uint16_t port) { ports = {port}; };
+  CLI::Option* port = command.add_option_function<std::uint16_t>(
+      "--web-port", choose, "The dashboard's, on loopback. 0 picks a free one (default: 8081 if that is free)");
+  const auto turn_off = [&ports] { ports.clear(); };
+  command.add_flag_callback("--no-web", turn_off, "Serve no dashboard, REST API or metrics")
+      ->excludes(port->type_name("N"));
+}
 
 void add_server_commands(CLI::App& app) {
   add_server(app, "jobmanager", "Run a cluster's JobManager, in the foreground", job_manager);

@@ -12,7 +12,7 @@ packages_in() {
       echo g++ cmake make pkgconf tzdata libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev \
         libssl-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev libicu-dev ;;
     library) echo "$(packages_in development)" ninja-build ccache libxxhash-dev libedit-dev ;;
-    tests) echo "$catch2" python3 kcat iproute2 git dpkg-dev file ;;
+    tests) echo "$catch2" python3 kcat iproute2 git dpkg-dev file chromium chromium-driver python3-selenium ;;
     lint) echo git clang-format-19 clang-tidy-19 clang-tools-19 libclang-19-dev llvm-19-dev shellcheck flake8 mypy ;;
     bench) echo default-jdk-headless time ;;
   esac
@@ -36,6 +36,24 @@ install_packages() {
   done
   ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
 }
+
+# unpack_promtool FOLDER: Debian has it only in the package of the Prometheus server, which starts when it is installed.
+unpack_promtool() (
+  if [[ -x $1/promtool ]] || command -v promtool >/dev/null || ! command -v apt-get >/dev/null; then return; fi
+  echo "Unpacking promtool from the package prometheus, into $1"
+  rm -rf "$1" && mkdir -p "$1" && cd "$1" || return
+  local apt=(apt-get -qq -o "APT::Sandbox::User=$(id -un)")
+  if ! "${apt[@]}" download prometheus 2>/dev/null; then
+    # The system's package lists are missing or stale. Lists of its own need no root.
+    mkdir -p lists/partial
+    apt+=(-o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/lists")
+    "${apt[@]}" update || true
+    "${apt[@]}" download prometheus
+  fi
+  dpkg-deb --fsys-tarfile prometheus_*.deb | tar -xO ./usr/bin/promtool >unfinished
+  chmod +x unfinished && mv unfinished promtool
+  rm -rf prometheus_*.deb lists
+)
 
 system_name() (
   # shellcheck source=/dev/null

@@ -1,11 +1,10 @@
 #include "libflow/formats/json/json_encoder.hpp"
 
-#include <bit>
-
 #include <fmt/core.h>
 #include <simdjson.h>
 
 #include "libflow/formats/bytes/byte_set.hpp"
+#include "libflow/formats/values/utf8.hpp"
 
 namespace flow::formats {
 namespace {
@@ -27,27 +26,13 @@ void append_escaped(char ascii, std::string& out) {
   }
 }
 
-/// The length of the character at the start of `text`, or 0 if it is not UTF-8.
-std::size_t character_length(std::string_view text) {
-  const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text.front())));
-  return length <= text.size() && simdjson::validate_utf8(text.substr(0, length)) ? length : 0;
-}
-
-void append_with_escapes(std::string_view text, std::string& out) {
-  const bool is_utf8 = simdjson::validate_utf8(text);
-  while (!text.empty()) {
-    std::size_t length = 1;
-    if (static_cast<unsigned char>(text.front()) < 0x80) {
-      append_escaped(text.front(), out);
-    } else if (is_utf8) {
-      out += text.front();
-    } else if (const std::size_t valid = character_length(text); valid > 0) {
-      length = valid;
-      out += text.substr(0, length);
+void append_with_escapes(std::string_view utf8, std::string& out) {
+  for (const char byte : utf8) {
+    if (static_cast<unsigned char>(byte) < 0x80) {
+      append_escaped(byte, out);
     } else {
-      out += "\uFFFD";
+      out += byte;
     }
-    text.remove_prefix(length);
   }
 }
 
@@ -59,10 +44,12 @@ void append_text(const void* value, std::string& out) {
 
 void append_json_string(std::string_view text, std::string& out) {
   out += '"';
-  if (needs_a_look.any_in(text)) {
+  if (!needs_a_look.any_in(text)) {
+    out += text;
+  } else if (simdjson::validate_utf8(text)) {
     append_with_escapes(text, out);
   } else {
-    out += text;
+    append_with_escapes(as_valid_utf8(text), out);
   }
   out += '"';
 }
