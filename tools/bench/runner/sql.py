@@ -16,7 +16,7 @@ from .bench import Bench
 from .commands import BIN, Failure, Report, build, output_of, scratch
 from .flink import Flink
 from .runs import Run, warmed
-from .sql_inputs import SCRIPTS, Shape, files_of, filled
+from .sql_inputs import SCRIPTS, TABLES, Shape, bring_into_memory, files_of, filled
 
 # Runs the script in that file, leaves what it prints in FILE.out, and gives its `seconds` and `peak_rss_mb`.
 Engine = Callable[[pathlib.Path], Report]
@@ -100,14 +100,19 @@ class Script:
     def _run(self, bench: Bench, engine: Engine, rows: int, sink: str) -> Iterator[tuple[Report, pathlib.Path]]:
         with scratch(bench.folder) as folder:
             (folder / "script").write_text(self._whole(bench, rows, sink, folder))
+            for files in self._inputs(bench, rows).values():
+                bring_into_memory(files)
             yield engine(folder / "script"), folder
 
+    def _inputs(self, bench: Bench, rows: int) -> dict[str, pathlib.Path]:
+        return {table: files_of(bench, table, self.shape.scaled_to(rows))
+                for table in TABLES if re.search(rf"\b{table}\b", self.text)}
+
     def _whole(self, bench: Bench, rows: int, sink: str, folder: pathlib.Path) -> str:
-        shape = self.shape.scaled_to(rows)
-        tables = {table: files_of(bench, table, shape) if re.search(rf"\b{table}\b", self.text) else "unused"
-                  for table in ("orders", "payments", "wide_orders")}
-        return filled((SCRIPTS / "tables.sql").read_text() + self.text, parallelism=shape.parallelism,
-                      delay=shape.delay(), sink=f"'connector' = '{sink}'", output=folder / "output", **tables)
+        paths = {table: "unused" for table in TABLES} | self._inputs(bench, rows)
+        return filled((SCRIPTS / "tables.sql").read_text() + self.text, parallelism=self.shape.parallelism,
+                      delay=self.shape.scaled_to(rows).delay(), sink=f"'connector' = '{sink}'",
+                      output=folder / "output", **paths)
 
 
 def measure(bench: Bench) -> str:

@@ -9,6 +9,7 @@ from .bench import Bench
 from .commands import BIN, ROOT, note, output_of, scratch
 
 SCRIPTS = ROOT / "tools/bench/sql"
+TABLES = ("orders", "payments", "wide_orders")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -63,3 +64,11 @@ def files_of(bench: Bench, table: str, shape: Shape) -> pathlib.Path:
             output_of("split", f"--number=r/{shape.files}", "--additional-suffix=.csv", whole, f"{work}/dealt/")
             (work / "dealt").rename(folder)
     return folder
+
+
+def bring_into_memory(folder: pathlib.Path) -> None:
+    """Reads the files once, so that a timed run is not the first to."""
+    for file in folder.iterdir():
+        with file.open("rb") as content:
+            while content.read(1 << 20):
+                pass
