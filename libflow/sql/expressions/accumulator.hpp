@@ -83,7 +83,7 @@ class Accumulator {
 };
 
 /// `Rule` has `words`, `needs_extra`, `add(State, const Column&, row, times)`, `merge(State, ConstState)` and
-/// `result(ConstState, scratch)`.
+/// `result(ConstState, scratch)`. If it has `catch_up(State)`, that only makes `result` faster.
 template <class Rule>
 class AccumulatorOf final : public Accumulator {
  public:
@@ -95,6 +95,9 @@ class AccumulatorOf final : public Accumulator {
   }
 
   void merge(Totals& totals, const Totals& later) const override { rule_.merge(place_.in(totals), place_.in(later)); }
+  void catch_up([[maybe_unused]] Totals& totals) const override {
+    if constexpr (requires { &Rule::catch_up; }) rule_.catch_up(place_.in(totals));
+  }
   ValueView result(const Totals& totals, std::string& scratch) const override {
     return rule_.result(place_.in(totals), scratch);
   }

@@ -23,8 +23,10 @@ struct Tally {
   KeyMap<std::int64_t, std::int64_t> numbers;
   KeyMap<std::string, std::int64_t> texts;
   std::map<std::string, std::int64_t> sorted;
+  /// Of `numbers`, for a MIN or a MAX.
+  std::vector<std::int64_t> heap;
 };
-BOOST_DESCRIBE_STRUCT(Tally, (), (numbers, texts, sorted))
+BOOST_DESCRIBE_STRUCT(Tally, (), (numbers, texts, sorted, heap))
 
 /// The state of one aggregate that needs more than `Totals::words` has left.
 struct Extra {

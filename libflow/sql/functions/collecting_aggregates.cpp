@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "libflow/sql/functions/function_table.hpp"
+#include "libflow/sql/functions/kept_extremes.hpp"
 #include "libflow/sql/functions/kept_values.hpp"
 
 namespace flow::sql {
@@ -43,6 +44,7 @@ void bind_extreme(AggregateBinding& binding) {
       if constexpr (!std::same_as<T, Text>) binding.use(type, kept::Contenders<T, Better>());
     });
   }
+  if (type.storage() == Storage::integer) return binding.use(type, kept::Heap<Better>());
   binding.use(type, Sorted{type, [storage = type.storage()](const Counts& counts, std::string&) {
                              if (counts.empty()) return ValueView();
                              const std::string& key =
@@ -64,20 +66,7 @@ void bind_percentile(AggregateBinding& binding) {
   const Value given = binding.call.constant(1);
   const double share = is_null(given) ? -1 : std::get<double>(given);
   if (std::isnan(share) || share < 0 || share > 1) binding.call.refuse("The percentage must be from 0 to 1.");
-  binding.use(Type::double_precision(),
-              Sorted{Type::double_precision(), [share](const Counts& counts, std::string&) -> ValueView {
-                       if (counts.empty()) return {};
-                       const auto at = [&](double rank) {
-                         auto entry = counts.begin();
-                         for (auto left = static_cast<Int>(rank); left >= entry->second; ++entry) left -= entry->second;
-                         return *RowReader(Sorted::encoded_in(entry->first)).read<double>();
-                       };
-                       Int total = 0;
-                       for (const auto& entry : counts) total += entry.second;
-                       const double rank = share * static_cast<double>(total - 1);
-                       const double lower = at(std::floor(rank));
-                       return lower + (at(std::ceil(rank)) - lower) * (rank - std::floor(rank));
-                     }});
+  binding.use(Type::double_precision(), kept::Percentile{share});
 }
 
 template <class Better>

@@ -2,12 +2,13 @@
 
 // The ways in which an aggregate keeps values, as rules for `AccumulatorOf`.
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <functional>
 #include <string>
 #include <utility>
 
-#include "libflow/formats/values/stored_numbers.hpp"
 #include "libflow/sql/data/row_encoding.hpp"
 #include "libflow/sql/expressions/accumulator.hpp"
 
@@ -46,42 +47,6 @@ struct Best {
   }
 };
 
-/// The best of numbers that leave in the order in which they came. It keeps only those that no later one is `Better`
-/// than, side by side in the text. The word says where the first of them lies, which is the best.
-template <class T, class Better>
-struct Contenders {
-  static constexpr bool needs_extra = true;
-  static constexpr std::size_t words = 1;
-
-  static void add(State state, const Column& values, std::uint32_t row, Int times) {
-    times > 0 ? enter(state, values.get<T>(row)) : leave(state, values.get<T>(row));
-  }
-  static void merge(State state, ConstState later) {
-    for (std::size_t at = start(later); at < end(later); at += sizeof(T)) enter(state, value_at(later, at));
-  }
-  static ValueView result(ConstState state, std::string&) {
-    return start(state) == end(state) ? ValueView() : value_at(state, start(state));
-  }
-
- private:
-  static std::size_t start(auto state) { return static_cast<std::size_t>(state.words[0]); }
-  static std::size_t end(auto state) { return state.extra->text.size(); }
-  static T value_at(auto state, std::size_t at) { return formats::load<T>(state.extra->text.data() + at); }
-
-  static void enter(State state, T value) {
-    std::size_t kept = end(state);
-    while (kept > start(state) && Better()(value, value_at(state, kept - sizeof(T)))) kept -= sizeof(T);
-    state.extra->text.resize(kept + sizeof(T));
-    formats::store(value, state.extra->text.data() + kept);
-  }
-
-  static void leave(State state, T value) {
-    if (start(state) == end(state) || Better()(value_at(state, start(state)), value)) return;
-    state.words[0] += sizeof(T);
-    if (2 * start(state) >= end(state)) state.extra->text.erase(0, std::exchange(state.words[0], 0));
-  }
-};
-
 using Counts = decltype(Tally::sorted);
 
 /// Counts each value, in order. A key is the value's sort key, then the encoded value, then the length of the first.
@@ -90,7 +55,18 @@ struct Sorted {
   static constexpr std::size_t words = 0;
 
   Type type;
-  std::function<ValueView(const Counts&, std::string&)> finish;
+  std::function<ValueView(const Counts&, std::string&)> finish = {};
+  mutable std::string last_key = {};
+
+  /// It lasts until the next call.
+  const std::string& key_of(const Column& values, std::uint32_t row) const {
+    last_key.clear();
+    encode_sort_key(values, row, type, {}, last_key);
+    const auto length = static_cast<std::uint32_t>(last_key.size());
+    encode_cell(values, row, last_key);
+    serialize(length, last_key);
+    return last_key;
+  }
 
   static Text encoded_in(Text key) {
     key = {key.data(), key.size() - sizeof(std::uint32_t)};
@@ -98,13 +74,7 @@ struct Sorted {
   }
 
   void add(State state, const Column& values, std::uint32_t row, Int times) const {
-    std::string& key = state.extra->text;
-    encode_sort_key(values, row, type, {}, key);
-    const auto length = static_cast<std::uint32_t>(key.size());
-    encode_cell(values, row, key);
-    serialize(length, key);
-    count(tally_of(state).sorted, key, times);
-    key.clear();
+    count(tally_of(state).sorted, key_of(values, row), times);
   }
 
   static void merge(State state, ConstState later) {
@@ -116,11 +86,66 @@ struct Sorted {
     return finish(tally_of(state).sorted, scratch);
   }
 
- private:
-  static void count(Counts& counts, const std::string& key, Int times) {
+  /// Returns by how much the count has changed: what was never added is not taken out.
+  static Int count(Counts& counts, const std::string& key, Int times) {
     const auto entry = counts.try_emplace(key).first;
-    entry->second += times;
-    if (entry->second <= 0) counts.erase(entry);
+    const Int change = std::max(times, -entry->second);
+    entry->second += change;
+    if (entry->second == 0) counts.erase(entry);
+    return change;
+  }
+};
+
+/// Counts doubles as `Sorted` does. The text is the key where the last result lay, near which the next will. The words
+/// count all values, and those below that key.
+struct Percentile {
+  static constexpr bool needs_extra = true;
+  static constexpr std::size_t words = 2;
+
+  double share = 0;
+  Sorted sorted = {Type::double_precision()};
+
+  void add(State state, const Column& values, std::uint32_t row, Int times) const {
+    count(state, sorted.key_of(values, row), times);
+  }
+  static void merge(State state, ConstState later) {
+    for (const auto& [key, times] : tally_of(later).sorted) count(state, key, times);
+  }
+
+  void catch_up(State state) const {
+    if (state.words[0] == 0) return;
+    const auto [entry, below] = seek({state.words, state.extra}, rank_in(state));
+    state.extra->text = entry->first;
+    state.words[1] = below;
+  }
+
+  ValueView result(ConstState state, std::string&) const {
+    if (state.words[0] == 0) return {};
+    const auto at = [&](double rank) {
+      return *RowReader(Sorted::encoded_in(seek(state, rank).first->first)).read<double>();
+    };
+    const double rank = rank_in(state);
+    const double lower = at(rank);
+    return lower + (at(std::ceil(rank)) - lower) * (rank - std::floor(rank));
+  }
+
+ private:
+  double rank_in(auto state) const { return share * static_cast<double>(state.words[0] - 1); }
+
+  static void count(State state, const std::string& key, Int times) {
+    const Int change = Sorted::count(tally_of(state).sorted, key, times);
+    state.words[0] += change;
+    if (key < state.extra->text) state.words[1] += change;
+  }
+
+  /// The entry that holds the value of that rank, rounded down, and how many values are below it.
+  static std::pair<Counts::const_iterator, Int> seek(ConstState state, double rank) {
+    const auto wanted = static_cast<Int>(rank);
+    auto entry = tally_of(state).sorted.lower_bound(state.extra->text);
+    Int below = state.words[1];
+    while (wanted < below) below -= (--entry)->second;
+    while (wanted >= below + entry->second) below += (entry++)->second;
+    return {entry, below};
   }
 };
 

@@ -30,10 +30,12 @@ using Top = std::multimap<std::string, std::string, std::less<>>;
 /// The row before which a new one goes, or nothing if that does not make the top.
 std::optional<Top::iterator> place_in(Top& top, Text sort_key, const Ranking& ranking);
 /// Adds a row at such a place, and drops the last one if there is no room for that.
-void insert_at(Top::iterator place, Top& top, Text sort_key, Text row, const Ranking& ranking);
+Top::iterator insert_at(Top::iterator place, Top& top, Text sort_key, Text row, const Ranking& ranking);
 
 /// Keeps its result up to date.
 OperatorFactory top_n(KeyedSetup keyed, Ranking ranking);
+/// The same for a limit of one, and an input that takes no row back.
+OperatorFactory top_one(KeyedSetup keyed, Ranking ranking);
 /// Gives each key's first row, by the inlet's time if it has one, and never takes it back.
 OperatorFactory first_row(KeyedSetup keyed);
 /// Gives its result when each row's window closes.

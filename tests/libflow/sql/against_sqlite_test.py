@@ -40,6 +40,8 @@ QUERIES = JOINS + [
     "SELECT k, v FROM a EXCEPT SELECT k, v FROM b",
     "SELECT k FROM sums UNION SELECT v FROM few",
     "SELECT id, v FROM sums ORDER BY v DESC, id LIMIT 7 OFFSET 3",
+    "SELECT v / 50 FROM sums ORDER BY v / 50 DESC LIMIT 40",
+    "SELECT id, v FROM sums ORDER BY v, id LIMIT 50",
     "SELECT id FROM sums ORDER BY v NULLS LAST, id LIMIT 5",
     "SELECT * FROM (SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC) AS n FROM sums) WHERE n <= 3",
     "SELECT k, v FROM (SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v) AS n FROM a) WHERE n BETWEEN 2 AND 5",
@@ -79,6 +81,9 @@ TRANSLATED = [
        "FROM a, (SELECT 10 * id AS edge FROM b) "
        f"WHERE second < edge AND second >= {start} GROUP BY k, edge")
       for kind, start in [("HOP", "edge - 80"), ("CUMULATE", "(edge - 1) / 80 * 80")]],
+    ("SELECT k, CAST(2 * PERCENTILE(v, 0.5) AS INT) FROM sums GROUP BY k",
+     "SELECT k, 2 * AVG(v) FROM (SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v NULLS LAST) AS n, "
+     "COUNT(v) OVER (PARTITION BY k) AS size FROM sums) WHERE n IN ((size + 1) / 2, size / 2 + 1) GROUP BY k"),
     ("SELECT id, MAX(v) OVER (PARTITION BY k ORDER BY ts RANGE INTERVAL '7' SECOND PRECEDING) FROM a",
      "SELECT id, MAX(v) OVER (PARTITION BY k ORDER BY second RANGE 7 PRECEDING) FROM a"),
     ("SELECT a.id AS x, b.id AS y FROM (SELECT *, PROCTIME() AS now FROM a) a "
