@@ -18,3 +18,6 @@ if(FLOW_WITH_KAFKA)
   add_executable(kafka-bench kafka_read.cpp)
   target_link_libraries(kafka-bench PRIVATE flow::flow flow::kafka fmt::fmt ${RDKAFKA_LIBRARY})
 endif()
+
+add_executable(flow-latency EXCLUDE_FROM_ALL latency.cpp)
+target_link_libraries(flow-latency PRIVATE flow::flow fmt::fmt)

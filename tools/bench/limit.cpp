@@ -40,7 +40,7 @@ constexpr i64 one_minute = 60 * one_second;
 constexpr i64 end_of_time = std::numeric_limits<i64>::max();
 
 struct Options {
-  u64 seed = 1, events = 0, keys = 0, rate = 100'000;
+  u64 seed = 1, events = 0, keys = 0, rate = 100'000, files = 4;
   bool json = false;
   fs::path input = "input", output = "output";
 };
@@ -401,9 +401,9 @@ std::ofstream create_file(const fs::path& folder, const std::string& stem, const
 }
 
 void generate(const Options& o) {
-  for (u64 part = 0; part < 4; ++part) {
+  for (u64 part = 0; part < o.files; ++part) {
     std::ofstream file = create_file(o.input, "orders-" + std::to_string(part), o);
-    for (u64 i = part; i < o.events; i += 4) {
+    for (u64 i = part; i < o.events; i += o.files) {
       const Event e = make_event(o, i);
       const auto text = make_sku(e.product_id);
       const std::string_view sku(text.data(), text.size());
@@ -497,7 +497,7 @@ constexpr auto workloads = std::to_array<Workload>({
 
 constexpr const char* usage_text =
     "usage: limit WORKLOAD [--events N] [--seed S] [--keys K] [--rate R]\n"
-    "       limit generate csv|json --input DIR [--events N] [--seed S] [--keys K] [--rate R]\n"
+    "       limit generate csv|json --input DIR [--events N] [--seed S] [--keys K] [--rate R] [--files F]\n"
     "       limit csv|json --input DIR --output DIR\n"
     "       limit checksum csv|json --output DIR";
 
@@ -525,6 +525,8 @@ void run(std::vector<std::string_view> args) {
       o.keys = parse_integer<std::uint32_t>(value);
     else if (name == "--rate")
       o.rate = parse_integer<u64>(value);
+    else if (name == "--files")
+      o.files = parse_integer<u64>(value);
     else if (name == "--input")
       o.input = value;
     else if (name == "--output")

@@ -28,6 +28,7 @@ void tumbling(flow::Job& job, const Settings& settings, Checksum& checksum) {
                         })
                         .key_by(&Sale::product_id)
                         .window(flow::tumbling(1min))
+                        .allowed_lateness(flow::Duration(settings.lateness))
                         .aggregate(flow::count(), flow::sum(&Sale::amount));
   write_checksum(rows, checksum, [](const auto& row) {
     const auto [count, sum] = row.value;
@@ -39,6 +40,7 @@ void sliding(flow::Job& job, const Settings& settings, Checksum& checksum) {
   const auto rows = read_sales(job, settings)
                         .key_by(&Sale::product_id)
                         .window(flow::sliding(10min, 10s))
+                        .allowed_lateness(flow::Duration(settings.lateness))
                         .aggregate(flow::count(), flow::sum(&Sale::amount), flow::max(&Sale::amount));
   write_checksum(rows, checksum, [](const auto& row) {
     const auto [count, sum, max] = row.value;

@@ -13,9 +13,7 @@ struct Placed {
 };
 BOOST_DESCRIBE_STRUCT(Placed, (), (order_id, user_id, amount, order_time))
 
-}  // namespace
-
-void join(flow::Job& job, const Settings& settings, Checksum& checksum) {
+auto orders_and_payments(flow::Job& job, const Settings& settings) {
   const auto orders = read_orders<Placed>(job, settings, [](const Order& order, Placed& row) {
     row = {order.order_id, order.user_id, order.amount, order.order_time};
   });
@@ -23,13 +21,23 @@ void join(flow::Job& job, const Settings& settings, Checksum& checksum) {
   const auto payments = job.read(flow::generate(settings.events, payment).splits(source_splits),
                                  flow::event_time(&Payment::pay_time).out_of_order(1s))
                             .filter(&Payment::made);
-  const auto rows = orders.key_by(&Placed::order_id)
-                        .connect(payments.key_by(&Payment::order_id))
-                        .window(flow::tumbling(10s))
-                        .join([](const Placed& order, const Payment& paid) {
-                          return std::array{order.order_id, order.user_id, order.amount, paid.paid};
-                        });
-  write_checksum(rows, checksum, [](const auto& row) { return row_hash(row[0], row[1], row[2], row[3]); });
+  return orders.key_by(&Placed::order_id).connect(payments.key_by(&Payment::order_id));
+}
+
+constexpr auto pair_up = [](const Placed& order, const Payment& paid) {
+  return std::array{order.order_id, order.user_id, order.amount, paid.paid};
+};
+constexpr auto hash_of_pair = [](const auto& row) { return row_hash(row[0], row[1], row[2], row[3]); };
+
+}  // namespace
+
+void join(flow::Job& job, const Settings& settings, Checksum& checksum) {
+  write_checksum(orders_and_payments(job, settings).window(flow::tumbling(10s)).join(pair_up), checksum, hash_of_pair);
+}
+
+void interval_join(flow::Job& job, const Settings& settings, Checksum& checksum) {
+  write_checksum(orders_and_payments(job, settings).interval_join(flow::between(0s, 3s), pair_up), checksum,
+                 hash_of_pair);
 }
 
 }  // namespace bench

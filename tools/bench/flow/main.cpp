@@ -27,6 +27,12 @@ constexpr auto workloads = std::to_array<Workload>({
     {"strings", 100'000, 30'000'000, bench::strings},
     {"csv", 10'000, 12'000'000, bench::csv},
     {"json", 10'000, 12'000'000, bench::json},
+    {"early-firings", 100'000, 10'000'000, bench::early_firings},
+    {"count-windows", 100'000, 10'000'000, bench::count_windows},
+    {"running-sums", 100'000, 10'000'000, bench::running_sums},
+    {"ttl", 10'000'000, 10'000'000, bench::ttl},
+    {"interval-join", 1'000'000, 2'000'000, bench::interval_join},
+    {"wide-rows", 100'000, 3'000'000, bench::wide_rows},
 });
 
 std::string workload_names() {
@@ -38,8 +44,8 @@ std::string workload_names() {
 void print_result(const std::string& workload, const flow::Summary& summary, const bench::Checksum& checksum) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  // Only orders count as events, and `join` reads a payment for each.
-  const std::uint64_t events = workload == "join" ? summary.read / 2 : summary.read;
+  // Only orders count as events, and a join reads a payment for each.
+  const std::uint64_t events = workload.ends_with("join") ? summary.read / 2 : summary.read;
   const double seconds = summary.elapsed.count();
   fmt::print(R"({{"workload":"{}","events":{},"seconds":{:.3f},"events_per_second":{:.0f},)"
              R"("rows":{},"checksum":"{:016x}","peak_rss_mb":{},"checkpoints":{}}})"
@@ -62,6 +68,12 @@ int main(int argc, char** argv) {
                     {"--keys", &settings.keys, "Distinct keys, if not the workload's own number"},
                     {"--seed", &settings.seed, "Picks the events"},
                     {"--rate", &settings.rate, "Events in a second of event time"},
+                    {"--hot", &settings.hot, "Percentage of the events that have one key"},
+                    {"--late", &settings.late, "Percentage of the events that are 90 s late"},
+                    {"--disorder", &settings.disorder,
+                     "Further milliseconds of disorder, which the watermark allows for"},
+                    {"--lateness", &settings.lateness, "For tumbling and sliding: milliseconds of allowed lateness"},
+                    {"--prefix", &settings.prefix, "For strings: bytes before each key"},
                     {"--input", &settings.input, "For csv and json: the folder that `limit generate` filled"},
                     {"--output", &settings.output, "For csv and json: the folder for the results"}},
       .defaults = {.parallelism = 2, .fresh = true},

@@ -5,13 +5,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct Purchase {
-  std::int64_t user_id = 0;
-  std::int64_t amount = 0;
-  flow::Timestamp order_time;
-};
-BOOST_DESCRIBE_STRUCT(Purchase, (), (user_id, amount, order_time))
-
 struct Account {
   std::int64_t total = 0;
   std::int64_t active_minutes = 0;
@@ -25,14 +18,15 @@ struct Notice {
   std::optional<flow::Timestamp> time = {};
 };
 
-auto purchases_by_user(flow::Job& job, const Settings& settings) {
+}  // namespace
+
+flow::KeyedStream<Purchase, flow::Timed, std::int64_t Purchase::*> purchases_by_user(flow::Job& job,
+                                                                                     const Settings& settings) {
   return read_orders<Purchase>(
              job, settings,
              [](const Order& order, Purchase& row) { row = {order.user_id, order.amount, order.order_time}; })
       .key_by(&Purchase::user_id);
 }
-
-}  // namespace
 
 void sessions(flow::Job& job, const Settings& settings, Checksum& checksum) {
   const auto rows = purchases_by_user(job, settings)
@@ -59,6 +53,22 @@ void keyed_state(flow::Job& job, const Settings& settings, Checksum& checksum) {
       purchases_by_user(job, settings).process(Account(), on_purchase, on_minute), checksum, [](const Notice& row) {
         return row.time ? row_hash(row.user_id, row.time->millis(), row.number) : row_hash(row.user_id, row.number);
       });
+}
+
+void running_sums(flow::Job& job, const Settings& settings, Checksum& checksum) {
+  write_checksum(purchases_by_user(job, settings).aggregate(flow::count(), flow::sum(&Purchase::amount)), checksum,
+                 [](const auto& row) { return row_hash(row.key, std::get<0>(row.value)); });
+}
+
+void ttl(flow::Job& job, const Settings& settings, Checksum& checksum) {
+  const auto pass_first = [](const Purchase& purchase, flow::ValueState<bool>& seen,
+                             flow::Context<std::int64_t>& context) {
+    if (seen.get()) return;
+    seen.set(true);
+    context.emit(purchase.user_id);
+  };
+  write_checksum(purchases_by_user(job, settings).process(flow::ValueState<bool>(flow::ttl(1s)), pass_first), checksum,
+                 [](std::int64_t user_id) { return row_hash(user_id); });
 }
 
 }  // namespace bench

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -14,19 +15,22 @@ struct Sold {
 };
 BOOST_DESCRIBE_STRUCT(Sold, (), (sku, order_time))
 
-void sell(const Order& order, Sold& sold) {
-  static constexpr auto digit_pairs = [] {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::array<std::array<char, 2>, 256> pairs{};
-    for (std::size_t byte = 0; byte < pairs.size(); ++byte) pairs[byte] = {digits[byte >> 4], digits[byte & 15]};
-    return pairs;
-  }();
-  const std::uint64_t bits = flow::scramble(static_cast<std::uint64_t>(order.product_id) + golden_gamma);
-  std::array<char, 20> sku{'s', 'k', 'u', '-'};
-  for (std::size_t byte = 0; byte < 8; ++byte)
-    std::memcpy(&sku[18 - 2 * byte], &digit_pairs[bits >> 8 * byte & 255], 2);
-  sold.sku.assign(sku.data(), sku.size());
-  sold.order_time = order.order_time;
+/// Eight lower-case hex digits, in the order of memory on a little-endian machine.
+std::uint64_t hex_digits(std::uint32_t bits) {
+  std::uint64_t nibbles = bits;
+  nibbles = (nibbles | nibbles << 16) & 0x0000FFFF0000FFFF;
+  nibbles = (nibbles | nibbles << 8) & 0x00FF00FF00FF00FF;
+  nibbles = (nibbles | nibbles << 4) & 0x0F0F0F0F0F0F0F0F;
+  const std::uint64_t letters = (nibbles + 0x0606060606060606) >> 4 & 0x0101010101010101;
+  return __builtin_bswap64(nibbles + 0x3030303030303030 + letters * ('a' - '0' - 10));
+}
+
+void write_sku(std::int64_t product_id, std::size_t prefix, std::string& sku) {
+  const std::uint64_t bits = flow::scramble(static_cast<std::uint64_t>(product_id) + golden_gamma);
+  const std::array digits{hex_digits(bits >> 32), hex_digits(bits)};
+  if (sku.size() != prefix + 20) sku.resize(prefix + 20);
+  char* const name = std::ranges::copy(std::string_view("sku-"), std::fill_n(sku.data(), prefix, '/')).out;
+  std::memcpy(name, digits.data(), sizeof digits);
 }
 
 std::uint64_t fnv1a(std::string_view text) {
@@ -38,6 +42,10 @@ std::uint64_t fnv1a(std::string_view text) {
 }  // namespace
 
 void strings(flow::Job& job, const Settings& settings, Checksum& checksum) {
+  const auto sell = [prefix = settings.prefix](const Order& order, Sold& sold) {
+    write_sku(order.product_id, prefix, sold.sku);
+    sold.order_time = order.order_time;
+  };
   const auto rows =
       read_orders<Sold>(job, settings, sell).key_by(&Sold::sku).window(flow::tumbling(1min)).aggregate(flow::count());
   write_checksum(rows, checksum,

@@ -18,9 +18,10 @@ MOST_GROWTH = 12
 
 @dataclasses.dataclass(frozen=True)
 class Case:
-    # The smaller size, at which Flink runs too.
+    # The smaller size.
     events: int
     flow: Callable[[Bench, int], Run]
+    # Is given the smaller size, and runs that or the larger one.
     flink: Callable[[Bench, Flink, int], Run] | None = None
     # False where the rows depend on timing, as with late records or early firings.
     exact: bool = True
@@ -33,8 +34,9 @@ def row(bench: Bench, name: str, case: Case) -> list[str]:
     small, large = ([case.flow(bench, events) for _ in range(bench.repeat)]
                     for events in (case.events, 10 * case.events))
     if case.exact:
-        check_agreement(name, flink + small)
-        check_agreement(name, large)
+        for runs in (small, large):
+            check_agreement(name, runs + [run for run in flink if run.events == runs[0].events])
+        assert all(run.events in (small[0].events, large[0].events) for run in flink)
     growth = statistics.median(run.seconds for run in large) / statistics.median(run.seconds for run in small)
     versus = ["", ""]
     if flink:

@@ -1,26 +1,73 @@
 """The C++ API on inputs and with features that the headline table leaves out."""
 
 from . import scaling
-from .bench import Bench
-from .commands import build
+from .bench import Bench, totals_digest
+from .commands import ROOT, build
 from .flink import Flink
-from .runs import Run
+from .runs import Run, warmed
 from .scaling import Case
 
 
-def generated(workload: str, events: int, **flags: object) -> Case:
+def generated(workload: str, millions: float, keys: int, exact: bool = True, **flags: int) -> Case:
+    """`millions` of events is the larger size, which takes Flink about 10 s."""
     def flow(bench: Bench, events: int) -> Run:
-        return bench.flow(workload, {"events": events, "seed": bench.seed, **flags})
+        return bench.flow(workload, {"events": events, "keys": keys, "seed": bench.seed, **flags})
 
     def flink(bench: Bench, flink: Flink, events: int) -> Run:
-        return flink.run(workload, {"api": "datastream", "events": events, "seed": bench.seed, **flags})
+        job = {"api": "datastream", "events": 10 * events, "keys": keys, "seed": bench.seed}
+        return flink.run(workload, {**job, **flags})
 
-    return Case(events, flow, flink)
+    return Case(round(millions * 100_000), flow, flink, exact)
+
+
+def small_files() -> Case:
+    """1,000 and 10,000 files of 100 rows."""
+    def flags(bench: Bench, events: int) -> dict[str, object]:
+        return {"input": bench.orders("csv", {"events": events, "keys": 10_000, "files": events // 100})}
+
+    def flow(bench: Bench, events: int) -> Run:
+        return bench.flow("csv", flags(bench, events), totals_digest("csv"))
+
+    def flink(bench: Bench, flink: Flink, events: int) -> Run:
+        job = {"api": "sql", "script": ROOT / "tools/bench/sql/csv.sql"}
+        return warmed(*(flink.run("csv", {**job, "events": size, **flags(bench, size)}, totals_digest("csv"))
+                        for size in (events, 10 * events)))
+
+    return Case(100_000, flow, flink)
 
 
 CASES = {
-    "tumbling-10-keys": generated("tumbling", 100_000_000, keys=10),
-    "tumbling-10M-keys": generated("tumbling", 10_000_000, keys=10_000_000),
+    "tumbling-10-keys": generated("tumbling", 200, 10),
+    "tumbling-10M-keys": generated("tumbling", 20, 10_000_000),
+    "tumbling-hot-key": generated("tumbling", 150, 10_000, hot=50),
+    "tumbling-disorder": generated("tumbling", 60, 10_000, disorder=600_000),
+    "tumbling-late": generated("tumbling", 150, 10_000, exact=False, late=5),
+    "tumbling-lateness": generated("tumbling", 120, 10_000, exact=False, late=5, lateness=120_000),
+    "tumbling-p1": generated("tumbling", 150, 10_000, parallelism=1),
+    "tumbling-p16": generated("tumbling", 120, 10_000, parallelism=16),
+    "sliding-100k-keys": generated("sliding", 10, 100_000),
+    "sliding-disorder": generated("sliding", 40, 1_000, disorder=600_000),
+    "sliding-lateness": generated("sliding", 1, 1_000, exact=False, late=5, lateness=120_000, rate=1_000),
+    "sessions-10-keys": generated("sessions", 30, 10),
+    "sessions-10M-keys": generated("sessions", 3, 10_000_000),
+    "sessions-hot-key": generated("sessions", 5, 1_000_000, hot=50),
+    "sessions-disorder": generated("sessions", 3, 100_000, disorder=600_000),
+    "keyed-state-10-keys": generated("keyed-state", 100, 10),
+    "keyed-state-10M-keys": generated("keyed-state", 12, 10_000_000),
+    "keyed-state-hot-key": generated("keyed-state", 30, 1_000_000, hot=50),
+    "keyed-state-disorder": generated("keyed-state", 12, 1_000_000, disorder=600_000),
+    "keyed-state-p1": generated("keyed-state", 20, 1_000_000, parallelism=1),
+    "keyed-state-p16": generated("keyed-state", 20, 1_000_000, parallelism=16),
+    "strings-10-keys": generated("strings", 80, 10),
+    "strings-10M-keys": generated("strings", 6, 10_000_000),
+    "strings-500-bytes": generated("strings", 8, 100_000, prefix=480),
+    "wide-rows": generated("wide-rows", 10, 100_000),
+    "early-firings": generated("early-firings", 25, 100_000, exact=False),
+    "count-windows": generated("count-windows", 30, 100_000),
+    "running-sums": generated("running-sums", 80, 100_000),
+    "ttl": generated("ttl", 15, 10_000_000, exact=False),
+    "interval-join": generated("interval-join", 5, 1_000_000),
+    "small-files": small_files(),
 }
 
 
