@@ -3,6 +3,7 @@
 #include <set>
 #include <span>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -113,16 +114,27 @@ class Detector {
     if (input_.separator) separators = *input_.separator;
 
     std::optional<Candidate> best;
+    bool tried_an_absent_one = false;
     for (const char separator : separators) {
+      // The file reads the same with any separator that it lacks.
+      if (lacks(separator) && std::exchange(tried_an_absent_one, true)) continue;
       Candidate candidate = try_separator(separator);
       if (!best || candidate.rank() > best->rank()) best = std::move(candidate);
     }
-    return *best;
+    if (lacks(best->separator)) best->rows = sample(best->separator, usual_sample_rows);
+    return *std::move(best);
   }
 
+  bool lacks(char separator) const { return head_.bytes.find(separator) == std::string_view::npos; }
+
+  std::vector<SampleRow> sample(char separator, std::size_t most_rows) const {
+    return sample_rows(head_.bytes.substr(skipped_), head_.is_whole_file, {separator, head_.line_end}, most_rows);
+  }
+
+  /// One that the file lacks seldom wins, so it gets only the rows that it is judged by.
   Candidate try_separator(char separator) {
     Candidate candidate{
-        separator, sample_rows(head_.bytes.substr(skipped_), head_.is_whole_file, {separator, head_.line_end}), 0, {}};
+        separator, sample(separator, lacks(separator) ? most_title_rows + 1 : usual_sample_rows), 0, {}};
     for (std::size_t i = 0; i < std::min(candidate.rows.size(), most_title_rows + 1); ++i) {
       const SampleRow& row = candidate.rows[i];
       const std::size_t typed_cells = matcher_.count_typed_cells(row, matcher_.by_position());

@@ -10,9 +10,10 @@ std::size_t SampleRow::filled_width() const {
   return width;
 }
 
-std::vector<SampleRow> sample_rows(std::string_view bytes, bool is_whole_file, CsvDialect dialect) {
-  constexpr std::size_t most_rows = 100;
+std::vector<SampleRow> sample_rows(std::string_view bytes, bool is_whole_file, CsvDialect dialect,
+                                   std::size_t most_rows) {
   std::vector<SampleRow> rows;
+  rows.reserve(most_rows);
   RowScanner scanner(dialect);
   std::string scratch;
   for (std::size_t begin = 0; begin < bytes.size() && rows.size() < most_rows;) {
@@ -20,6 +21,7 @@ std::vector<SampleRow> sample_rows(std::string_view bytes, bool is_whole_file, C
     if (line_end == bytes.size() && !is_whole_file && !rows.empty()) break;
 
     SampleRow row{begin, std::min(line_end + 1, bytes.size()), {}};
+    row.cells.reserve(scanner.cells().size());
     bool blank = true;
     for (const Cell& cell : scanner.cells()) {
       row.cells.emplace_back(trimmed(cell.text(scratch)));

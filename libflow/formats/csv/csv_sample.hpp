@@ -21,7 +21,10 @@ struct SampleRow {
   std::size_t filled_width() const;
 };
 
+inline constexpr std::size_t usual_sample_rows = 100;
+
 /// The first rows of `bytes` that are not blank, as they read in `dialect`.
-std::vector<SampleRow> sample_rows(std::string_view bytes, bool is_whole_file, CsvDialect dialect);
+std::vector<SampleRow> sample_rows(std::string_view bytes, bool is_whole_file, CsvDialect dialect,
+                                   std::size_t most_rows = usual_sample_rows);
 
 }  // namespace flow::formats

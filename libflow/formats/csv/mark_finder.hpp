@@ -14,21 +14,13 @@ namespace flow::formats {
 /// finding one cell's end does not wait for the last one's.
 class MarkFinder {
  public:
-  MarkFinder(std::string_view bytes, CsvDialect dialect) : end_(bytes.end()), dialect_(dialect) {
-    restart(bytes.begin());
-  }
-
-  void restart(const char* at) {
-    block_ = at;
-    marks_ = 0;
-    for (std::size_t i = 0; i < block_bytes; i += sizeof(Bytes)) marks_ |= marks_in(at + i) << i;
-  }
+  MarkFinder(std::string_view bytes, CsvDialect dialect) : end_(bytes.end()), dialect_(dialect) { load(bytes.begin()); }
 
   /// The end, once there are no more.
   const char* next() {
     while (marks_ == 0) {
       if (block_ + block_bytes >= end_) return end_;
-      restart(block_ + block_bytes);
+      load(block_ + block_bytes);
     }
     const char* mark = block_ + std::countr_zero(marks_);
     marks_ &= marks_ - 1;
@@ -39,6 +31,12 @@ class MarkFinder {
   using Bytes = char __attribute__((vector_size(16)));
   static constexpr std::size_t block_bytes = 32;
   static_assert(block_bytes <= FileWindow::padding && std::endian::native == std::endian::little);
+
+  void load(const char* at) {
+    block_ = at;
+    marks_ = 0;
+    for (std::size_t i = 0; i < block_bytes; i += sizeof(Bytes)) marks_ |= marks_in(at + i) << i;
+  }
 
   /// A bit for each of the 16 bytes at `at`.
   std::uint64_t marks_in(const char* at) const {

@@ -18,6 +18,8 @@ bool needs_slow_scan(std::string_view bytes, const CsvDialect& dialect) {
   return has_no_cells(bytes, dialect) || dialect.escape != 0;
 }
 
+bool is_padding(const char* begin, const char* end) { return begin == end || trimmed({begin, end}).empty(); }
+
 /// The first of two characters from `at` on that no escape precedes, or else the size.
 std::size_t find_unescaped(std::string_view bytes, std::size_t at, char one, char other, char escape) {
   while (at < bytes.size() && bytes[at] != one && bytes[at] != other) at += bytes[at] == escape ? 2 : 1;
@@ -29,6 +31,18 @@ std::size_t find_unescaped_closing_quote(std::string_view bytes, std::size_t at,
     at = find_unescaped(bytes, at, dialect.quote, dialect.quote, dialect.escape);
     if (at + 1 >= bytes.size() || bytes[at + 1] != dialect.quote) return at;
   }
+}
+
+/// As `find_closing_quote`, from a `mark` on. Most cells are too short for a search of their own to pay.
+const char* closing_quote(MarkFinder& marks, const char* mark, const char* end, char quote, bool& passed_quotes) {
+  passed_quotes = false;
+  for (; mark != end; mark = marks.next()) {
+    if (*mark != quote) continue;
+    if (mark + 1 == end || mark[1] != quote) break;
+    passed_quotes = true;
+    marks.next();
+  }
+  return mark;
 }
 
 }  // namespace
@@ -43,7 +57,6 @@ const char* find_closing_quote(const char* at, const char* end, char quote) {
 
 std::string_view Cell::unescaped(const CsvDialect& dialect, std::string& scratch) const {
   const auto is_escape = [&](char letter) { return dialect.escape != 0 && letter == dialect.escape; };
-  if (raw.find(dialect.quote) == std::string_view::npos && dialect.escape == 0) return raw;
   scratch.clear();
   for (std::size_t i = 0; i < raw.size(); ++i) {
     if (is_escape(raw[i]) && i + 1 < raw.size()) {
@@ -70,20 +83,19 @@ std::size_t RowScanner::scan(std::string_view bytes, bool starts_within_quotes) 
     Cell& cell = cells_[count++];
     mark = marks.next();
     // The padding makes it safe to look at the end, and holds no quote.
-    cell.quoted = starts_within_quotes || (*mark == dialect_.quote && trimmed({start, mark}).empty());
+    cell.quoted = starts_within_quotes || (*mark == dialect_.quote && is_padding(start, mark));
     if (cell.quoted) {
-      const char* const text = std::exchange(starts_within_quotes, false) ? start : mark + 1;
-      const char* const quote = find_closing_quote(text, end, dialect_.quote);
-      cell.raw = {text, quote};
-      if (quote == end) damage_ = Damage::unclosed_quote;
-      start = std::min(quote + 1, end);
-      marks.restart(start);
+      if (!std::exchange(starts_within_quotes, false)) start = std::exchange(mark, marks.next()) + 1;
+      mark = closing_quote(marks, mark, end, dialect_.quote, cell.holds_quotes);
+      cell.raw = {start, mark};
+      if (mark == end) damage_ = Damage::unclosed_quote;
+      start = std::min(mark + 1, end);
       mark = marks.next();
     }
     while (*mark == dialect_.quote) mark = marks.next();
     if (!cell.quoted) {
       cell.raw = {start, mark};
-    } else if (!trimmed({start, mark}).empty()) {
+    } else if (!is_padding(start, mark)) {
       damage_ = Damage::text_after_quote;
     }
     if (mark == end || *mark == dialect_.line_end) break;
@@ -98,6 +110,7 @@ std::size_t RowScanner::scan_with_escapes(std::string_view bytes) {
   for (std::size_t at = 0;; ++at) {
     if (count_ == cells_.size() && !make_room()) --count_;
     Cell& cell = cells_[count_++];
+    cell.holds_quotes = true;
     cell.quoted = bytes.substr(at).starts_with(dialect_.quote);
     if (cell.quoted) {
       const std::size_t quote = find_unescaped_closing_quote(bytes, at + 1, dialect_);

@@ -21,11 +21,13 @@ struct Cell {
   /// Without the quotes around it, but with any doubled ones within.
   std::string_view raw;
   bool quoted = false;
+  /// Whether it may, if it is quoted.
+  bool holds_quotes = false;
 
   /// The cell's text, which may be built in `scratch`.
-  std::string_view text(std::string& scratch) const { return quoted ? unescaped({}, scratch) : raw; }
+  std::string_view text(std::string& scratch) const { return quoted && holds_quotes ? unescaped({}, scratch) : raw; }
   std::string_view text(const CsvDialect& dialect, std::string& scratch) const {
-    return quoted || dialect.escape != 0 ? unescaped(dialect, scratch) : raw;
+    return (quoted && holds_quotes) || dialect.escape != 0 ? unescaped(dialect, scratch) : raw;
   }
 
  private:

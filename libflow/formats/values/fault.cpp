@@ -16,6 +16,11 @@ std::string excerpt(std::string_view input) {
 
   std::string text = "\"";
   for (std::string_view rest = input.substr(0, size); !rest.empty();) {
+    if (const char byte = rest.front(); byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
+      text += byte;
+      rest.remove_prefix(1);
+      continue;
+    }
     // Escaped a character at a time, because fmt 9 takes the bytes after a broken one along with it.
     std::size_t length = 1;
     while (length < rest.size() && continues_a_character(rest[length])) ++length;

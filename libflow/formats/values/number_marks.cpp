@@ -56,6 +56,7 @@ bool has_two_readings(std::string_view number) {
 }
 
 std::optional<char> evident_mark(std::string_view number) {
+  if (leading_digits(number) == number.size()) return std::nullopt;
   const std::size_t last = number.find_last_of(".,");
   if (last == none || has_two_readings(number)) return std::nullopt;
   const bool repeated = number.find(number[last]) != last;
