@@ -52,6 +52,9 @@ using ChannelEvent = std::variant<Records, Watermark, Idle, Active, CheckpointBa
 struct Credit {
   ChannelId channel;
   BatchPtr spent;
+  /// The channel is far ahead of the receiver's event time, so that its records only pile up in state. Until further
+  /// credit says otherwise, it may have just one batch in flight.
+  bool ahead = false;
 };
 
 /// `Records` on their way to another worker.
@@ -63,6 +66,7 @@ struct EncodedRecords {
 /// `Credit` for those. The batch itself has stayed with its sender.
 struct RemoteCredit {
   ChannelId channel;
+  bool ahead = false;
 };
 
 }  // namespace flow

@@ -61,7 +61,7 @@ void Neighbors::send_downstream(ChannelEvent event) {
 void Neighbors::send_upstream(Credit credit) {
   Neighbor& sender = senders_.at(credit.channel);
   if (!sender.needs_encoding(*credit.spent)) return self_->send(sender.actor, std::move(credit));
-  self_->send(sender.actor, RemoteCredit{credit.channel});
+  self_->send(sender.actor, RemoteCredit{credit.channel, credit.ahead});
   sender.batches.push_back(std::move(credit.spent));
 }
 
@@ -71,7 +71,7 @@ Records Neighbors::decode(const EncodedRecords& records) {
 }
 
 Credit Neighbors::redeem(const RemoteCredit& credit) {
-  return {credit.channel, take_oldest(receivers_[credit.channel].batches)};
+  return {credit.channel, take_oldest(receivers_[credit.channel].batches), credit.ahead};
 }
 
 }  // namespace flow

@@ -10,6 +10,8 @@ namespace {
 
 /// One batch in this many is simply the oldest, so that a channel whose time stands still starves none.
 constexpr std::uint64_t fairness_period = 16;
+/// A channel is far ahead if it has sent this much more since a watermark that event time has yet to reach.
+constexpr std::size_t allowed_lead_bytes = 1 << 20;
 
 bool is_data(const ChannelEvent& event) {
   return std::holds_alternative<Records>(event) || std::holds_alternative<Watermark>(event);
@@ -23,7 +25,7 @@ InputGate::Item item_of(std::optional<Timestamp> watermark) {
 }  // namespace
 
 InputGate::InputGate(std::vector<ChannelId> channels)
-    : channels_(std::move(channels)), valve_(channels_.size()), blocked_(channels_.size()) {}
+    : channels_(std::move(channels)), valve_(channels_.size()), leads_(channels_.size()), blocked_(channels_.size()) {}
 
 void InputGate::receive(ChannelEvent event) {
   const auto found = std::ranges::lower_bound(channels_, channel_of(event));
@@ -63,6 +65,11 @@ InputGate::Item InputGate::take() {
   return std::visit([&](auto& event) { return apply(arrival.channel, event); }, arrival.event);
 }
 
+Credit InputGate::credit_for(Records used) {
+  const auto channel = static_cast<std::size_t>(std::ranges::lower_bound(channels_, used.channel) - channels_.begin());
+  return {used.channel, std::move(used.batch), leads_[channel].too_long};
+}
+
 // Serving the channel that is furthest behind first holds back the senders that run ahead, whose records would only
 // pile up in state.
 std::deque<InputGate::Arrival>::iterator InputGate::next_arrival() {
@@ -82,6 +89,11 @@ InputGate::Item InputGate::apply(std::size_t channel, Records& records) {
     if (const auto merged = valve_.advance(channel, mark.watermark)) *kept++ = {mark.position, *merged};
   }
   marks.erase(kept, marks.end());
+  Lead& lead = leads_[channel];
+  lead.bytes += records.batch->bytes();
+  if (lead.bytes >= allowed_lead_bytes) {
+    lead = {.milestone = valve_.watermark_of(channel), .too_long = lead.milestone > valve_.watermark()};
+  }
   return std::move(records);
 }
 

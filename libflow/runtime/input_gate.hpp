@@ -30,6 +30,8 @@ class InputGate {
   /// Whether that is records or a channel's watermark.
   bool data_is_next();
   Item take();
+  /// For records that were taken, and are used up.
+  Credit credit_for(Records used);
   /// Whether any records are waiting, even behind a barrier.
   bool has_records() const;
   /// A vertex's edges are numbered in a row, in the order of its node's inputs.
@@ -45,6 +47,14 @@ class InputGate {
   struct Arrival {
     std::size_t channel = 0;
     ChannelEvent event;
+  };
+
+  /// How far a channel is ahead, in bytes: spans of event time say nothing about memory.
+  struct Lead {
+    /// The channel's watermark at some point, and what it has sent since.
+    Timestamp milestone = Timestamp::min();
+    std::size_t bytes = 0;
+    bool too_long = false;
   };
 
   std::deque<Arrival>::iterator next_arrival();
@@ -63,6 +73,7 @@ class InputGate {
   // Credit bounds the batches in these two.
   std::deque<Arrival> arrived_;
   std::deque<Arrival> parked_;
+  std::vector<Lead> leads_;
   std::vector<bool> blocked_;
   std::size_t blocked_count_ = 0;
   std::uint64_t batches_taken_ = 0;

@@ -11,6 +11,7 @@ void OutputChannel::send_content(Batch& batch) {
     batch.clear();
     return;
   }
+  carries_partials_ = batch.has_partials();
   if (spares_.empty()) spares_.push_back(batch.make_empty());
   BatchPtr sealed = std::move(spares_.back());
   spares_.pop_back();
@@ -29,11 +30,12 @@ void OutputChannel::open() {
   if (!open_) send(Watermark{id_, Timestamp::min()});
 }
 
-void OutputChannel::on_credit(BatchPtr spent) {
+void OutputChannel::on_credit(Credit credit) {
   if (in_flight_.empty()) return;
   in_flight_.erase(in_flight_.begin());
-  spent->clear();
-  spares_.push_back(std::move(spent));
+  ahead_ = credit.ahead;
+  credit.spent->clear();
+  spares_.push_back(std::move(credit.spent));
   send_backlog();
 }
 
@@ -43,7 +45,9 @@ void OutputChannel::send_backlog() {
     if (const auto* records = std::get_if<Records>(&*next)) {
       const std::size_t bytes = records->batch->bytes();
       const std::size_t total = std::accumulate(in_flight_.begin(), in_flight_.end(), bytes);
-      if (in_flight_.size() == max_batches_in_flight || (!in_flight_.empty() && total > max_bytes_in_flight)) break;
+      if (in_flight_.size() == max_batches_in_flight ||
+          (!in_flight_.empty() && (ahead_ || total > max_bytes_in_flight)))
+        break;
       in_flight_.push_back(bytes);
     }
     link_.send_downstream(std::move(*next));

@@ -28,6 +28,8 @@ OutputGate::OutputGate(const Program& program, const TaskId& task, TaskLink& lin
 
 bool OutputGate::backlogged() const { return std::ranges::any_of(channels_, &OutputChannel::backlogged); }
 
+bool OutputGate::runs_away() const { return std::ranges::any_of(channels_, &OutputChannel::runs_away); }
+
 std::vector<KeyShare> OutputGate::top_keys() {
   std::vector<KeyShare> shares;
   for (Edge& edge : edges_) {
@@ -50,7 +52,7 @@ void OutputGate::flush() {
 
 void OutputGate::on_credit(Credit credit) {
   const auto channel = std::ranges::lower_bound(channels_, credit.channel, {}, &OutputChannel::id);
-  if (channel != channels_.end() && channel->id() == credit.channel) channel->on_credit(std::move(credit.spent));
+  if (channel != channels_.end() && channel->id() == credit.channel) channel->on_credit(std::move(credit));
 }
 
 void OutputGate::assume_watermark(Timestamp watermark) {

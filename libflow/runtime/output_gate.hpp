@@ -21,6 +21,7 @@ class OutputGate {
   std::uint64_t records_out() const { return records_out_; }
   /// While this holds, the operator must not be given more work.
   bool backlogged() const;
+  bool runs_away() const;
   /// For each edge that shares out keys among several subtasks.
   std::vector<KeyShare> top_keys();
 

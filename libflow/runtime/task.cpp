@@ -118,6 +118,8 @@ void Task::take_checkpoint(const CheckpointOrder& checkpoint) {
 bool Task::step() {
   const Clock& clock = context_.environment.clock;
   const auto start = clock.elapsed();
+  resting_ = brake_.holds(start);
+  if (resting_) return false;
   meter_.time.begin(TimeSheet::Activity::busy, start);
   const UserMetricTable::InUse user_metrics(meter_.user_metrics);
   auto now = start;
@@ -132,6 +134,7 @@ bool Task::step() {
     const auto then = std::exchange(now, clock.elapsed());
     pace_.observe(counters_.records_in - records_before, now - then);
   }
+  if (busy && output_.runs_away()) brake_.note_work(now - start, now);
   if (!busy || now - last_flush_ >= linger) flush(now);
   meter_.time.begin(activity(busy), clock.elapsed());
   return busy;
@@ -144,6 +147,7 @@ TimeSheet::Activity Task::activity(bool has_more_to_do) const {
 }
 
 std::optional<Timestamp> Task::alarm() const {
+  if (resting_) return context_.environment.clock.now() + Brake::rest;
   Timestamp alarm = backpressured_ || drained_ || closed_ ? Timestamp::max() : operator_->alarm();
   if (owes_report()) alarm = std::min(alarm, next_report_);
   return alarm == Timestamp::max() ? std::nullopt : std::optional(alarm);
@@ -229,7 +233,7 @@ Progress Task::continue_batch() {
   const Progress progress = operator_->process(input);
   counters_.records_in += input.position - from;
   if (progress == Progress::done) {
-    link_.send_upstream({batch_->message.channel, std::move(batch_->message.batch)});
+    link_.send_upstream(input_.credit_for(std::move(batch_->message)));
     batch_.reset();
   }
   return progress;

@@ -8,6 +8,7 @@
 #include "libflow/metrics/task_meter.hpp"
 #include "libflow/operators/source_operator.hpp"
 #include "libflow/plan/program.hpp"
+#include "libflow/runtime/brake.hpp"
 #include "libflow/runtime/input_gate.hpp"
 #include "libflow/runtime/output_gate.hpp"
 #include "libflow/runtime/pace.hpp"
@@ -108,6 +109,9 @@ class Task {
   bool in_alarm_ = false;
 
   Pace pace_;
+  Brake brake_;
+  /// The last step did nothing, because of the brake.
+  bool resting_ = false;
   bool announced_idle_ = false;
   bool backpressured_ = false;
   bool drained_ = false;

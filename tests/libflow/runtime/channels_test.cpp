@@ -1,3 +1,4 @@
+#include "libflow/runtime/brake.hpp"
 #include "libflow/runtime/input_gate.hpp"
 #include "libflow/runtime/output_channel.hpp"
 #include "tests/support/catch.hpp"
@@ -70,6 +71,43 @@ TEST_CASE_METHOD(TwoInputs, "an input gate ends with its last channel, and still
         Lines{"barrier 1"});
 }
 
+TEST_CASE_METHOD(TwoInputs, "credit says that a channel is far ahead, until event time has caught up with it") {
+  after({Watermark{left, ms(0)}, Watermark{right, ms(0)}});
+  const auto is_ahead_after_a_large_batch = [&](ChannelId channel, std::int64_t time) {
+    gate.receive(Records{channel, batch_of({time}, {{1, ms(time)}}, std::string(2 << 20, 'x'))});
+    return gate.credit_for(std::get<Records>(gate.take())).ahead;
+  };
+  CHECK_FALSE(is_ahead_after_a_large_batch(left, 10));
+  CHECK(is_ahead_after_a_large_batch(left, 20));
+  CHECK_FALSE(is_ahead_after_a_large_batch(right, 10));
+  CHECK_FALSE(is_ahead_after_a_large_batch(right, 20));
+  CHECK_FALSE(is_ahead_after_a_large_batch(left, 30));
+}
+
+TEST_CASE_METHOD(OneOutput, "an output channel that is far ahead has one batch in flight") {
+  channel.send_content(*batch_of({1}));
+  channel.on_credit({left, batch_of({}), true});
+  for (const std::int64_t value : {2, 3, 4}) channel.send_content(*batch_of({value}));
+  CHECK(sent() == Lines{"watermark min", "records 1", "records 2"});
+  CHECK_FALSE(channel.runs_away());
+  channel.on_credit({left, batch_of({}), false});
+  CHECK(sent() == Lines{"records 3", "records 4"});
+}
+
+TEST_CASE("a brake takes a quarter of the time") {
+  constexpr std::chrono::microseconds tick(100);
+  Brake brake;
+  int rests = 0;
+  for (int ticks = 0; ticks < 400; ++ticks) {
+    if (brake.holds(ticks * tick)) {
+      ++rests;
+    } else {
+      brake.note_work(tick, (ticks + 1) * tick);
+    }
+  }
+  CHECK(rests == 100);
+}
+
 TEST_CASE_METHOD(OneOutput, "an output channel opens before its first records, and takes the batch's content") {
   const BatchPtr batch = batch_of({1, 2}, {{1, ms(0)}});
   channel.send_content(*batch);
@@ -85,7 +123,7 @@ TEST_CASE_METHOD(OneOutput, "an output channel sends a lone mark as a watermark,
 }
 
 TEST_CASE_METHOD(OneOutput, "an output channel holds everything behind a batch without credit, in order") {
-  channel.on_credit(batch_of({}));
+  channel.on_credit({left, batch_of({})});
   for (std::size_t count = 0; count < OutputChannel::max_batches_in_flight; ++count) {
     channel.send_content(*batch_of({1}));
   }
@@ -97,10 +135,10 @@ TEST_CASE_METHOD(OneOutput, "an output channel holds everything behind a batch w
   channel.send_content(*batch_of({3}));
   channel.send(EndOfInput{left});
   CHECK(sent().empty());
-  channel.on_credit(batch_of({1}));
+  channel.on_credit({left, batch_of({1})});
   CHECK(sent() == Lines{"records 2", "idle"});
   CHECK(channel.backlogged());
-  channel.on_credit(batch_of({1}));
+  channel.on_credit({left, batch_of({1})});
   CHECK(sent() == Lines{"records 3", "end"});
   CHECK_FALSE(channel.backlogged());
 }
@@ -109,14 +147,14 @@ TEST_CASE_METHOD(OneOutput, "a batch larger than a channel's bytes travels alone
   channel.send_content(*batch_of({1}, {}, std::string(2 * OutputChannel::max_bytes_in_flight, 'x')));
   channel.send_content(*batch_of({2}));
   CHECK(sent() == Lines{"watermark min", "records 1"});
-  channel.on_credit(batch_of({}));
+  channel.on_credit({left, batch_of({})});
   CHECK(sent() == Lines{"records 2"});
 }
 
 TEST_CASE_METHOD(OneOutput, "an output channel reuses the batches that come back, without their old records") {
   channel.send_content(*batch_of({1}, {{1, ms(0)}}));
   const BatchPtr first = std::get<Records>(events.back()).batch;
-  channel.on_credit(first);
+  channel.on_credit({left, first});
   const BatchPtr second = batch_of({2});
   channel.send_content(*second);
   CHECK(std::get<Records>(events.back()).batch == first);
