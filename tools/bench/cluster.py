@@ -5,13 +5,14 @@ import os
 import pathlib
 import re
 import signal
-import socket
 import statistics
 import subprocess
 import tempfile
 import time
 
-BIN = pathlib.Path(__file__).resolve().parents[2] / "build" / "bin"
+from runner.cluster import two_task_managers
+from runner.commands import BIN
+
 RUNS = 5
 
 
@@ -96,17 +97,9 @@ def measure() -> None:
 
 
 def main() -> None:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, two_task_managers(pathlib.Path(folder)):
         os.chdir(folder)
-        os.environ.update(FLOW_JOBMANAGER=f"localhost:{port}", FLOW_KEY_FILE=f"{folder}/key",
-                          XDG_STATE_HOME=f"{folder}/state", XDG_CACHE_HOME=f"{folder}/cache")
-        flow("cluster", "start", "--taskmanagers", "2", "--slots", "1")
-        try:
-            measure()
-        finally:
-            flow("cluster", "stop")
+        measure()
 
 
 if __name__ == "__main__":

@@ -48,10 +48,11 @@ void print_result(const std::string& workload, const flow::Summary& summary, con
   const std::uint64_t events = workload.ends_with("join") ? summary.read / 2 : summary.read;
   const double seconds = summary.elapsed.count();
   fmt::print(R"({{"workload":"{}","events":{},"seconds":{:.3f},"events_per_second":{:.0f},)"
-             R"("rows":{},"checksum":"{:016x}","peak_rss_mb":{},"checkpoints":{}}})"
+             R"("rows":{},"checksum":"{:016x}","peak_rss_mb":{},"checkpoints":{},"written":{}}})"
              "\n",
              workload, events, seconds, static_cast<double>(events) / seconds, checksum.rows.load(),
-             checksum.sum.load(), usage.ru_maxrss / 1024, checksum.checkpoints.load() - 1);
+             checksum.sum.load(), usage.ru_maxrss / 1024, std::max<std::uint64_t>(checksum.checkpoints, 1) - 1,
+             summary.written);
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ def row(bench: Bench, name: str, case: Case) -> list[str]:
         ratio = median_rate(large) / flink[0].rate
         versus = [millions(flink[0].rate), held(figure(ratio), ratio >= LEAST_RATIO)]
     return [name, f"{case.events:,}", millions(median_rate(small)), millions(median_rate(large)),
-            held(figure(growth), growth <= MOST_GROWTH), *versus, str(max(run.peak_mb for run in large))]
+            held(figure(growth), growth <= MOST_GROWTH), *versus, str(max(run.peak_mb for run in large) or "")]
 
 
 def measure(bench: Bench, cases: Mapping[str, Case]) -> str:

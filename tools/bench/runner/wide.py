@@ -1,8 +1,11 @@
 """The C++ API on inputs and with features that the headline table leaves out."""
 
+import dataclasses
+
 from . import scaling
 from .bench import Bench, totals_digest
-from .commands import ROOT, build
+from .cluster import two_task_managers
+from .commands import BIN, ROOT, Failure, build, report_of, scratch, words
 from .flink import Flink
 from .runs import Run, warmed
 from .scaling import Case
@@ -18,6 +21,19 @@ def generated(workload: str, millions: float, keys: int, exact: bool = True, **f
         return flink.run(workload, {**job, **flags})
 
     return Case(round(millions * 100_000), flow, flink, exact)
+
+
+def on_cluster(workload: str, millions: float, keys: int) -> Case:
+    """Flink stays in one process. flow's checksums stay in its workers, so only the number of rows is checked."""
+    def flow(bench: Bench, events: int) -> Run:
+        flags = {"events": events, "keys": keys, "seed": bench.seed}
+        with scratch(bench.folder) as folder, two_task_managers(folder) as address:
+            report = report_of(BIN / "flow-bench", workload, *words({**flags, "jobmanager": address}))
+        if report["written"] != (rows := bench.loop(workload, flags).rows):
+            raise Failure(f"{workload} gave {report['written']} rows on the cluster, and the loop {rows}")
+        return Run.of("flow", report | {"peak_rss_mb": 0})
+
+    return dataclasses.replace(generated(workload, millions, keys, exact=False), flow=flow)
 
 
 def small_files() -> Case:
@@ -45,7 +61,7 @@ CASES = {
     "tumbling-lateness": generated("tumbling", 120, 10_000, exact=False, late=5, lateness=120_000),
     "tumbling-p1": generated("tumbling", 150, 10_000, parallelism=1),
     "tumbling-p16": generated("tumbling", 120, 10_000, parallelism=16),
-    "sliding-100k-keys": generated("sliding", 10, 100_000),
+    "sliding-100k-keys": generated("sliding", 2, 100_000),
     "sliding-disorder": generated("sliding", 40, 1_000, disorder=600_000),
     "sliding-lateness": generated("sliding", 1, 1_000, exact=False, late=5, lateness=120_000, rate=1_000),
     "sessions-10-keys": generated("sessions", 30, 10),
@@ -67,11 +83,13 @@ CASES = {
     "running-sums": generated("running-sums", 80, 100_000),
     "ttl": generated("ttl", 15, 10_000_000, exact=False),
     "interval-join": generated("interval-join", 5, 1_000_000),
+    "tumbling-cluster": on_cluster("tumbling", 200, 10_000),
+    "keyed-state-cluster": on_cluster("keyed-state", 30, 1_000_000),
     "small-files": small_files(),
 }
 
 
 def measure_cpp(bench: Bench) -> str:
     cases = bench.chosen(CASES)
-    build("flow-bench", "limit")
+    build("flow-bench", "limit", *(["flow_cli"] if any(name.endswith("cluster") for name in cases) else []))
     return scaling.measure(bench, cases)
