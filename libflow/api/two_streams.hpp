@@ -16,14 +16,9 @@ Stream<T> unrouted(const Stream<T, Time>& stream) {
 /// The stream as one side of `Both`, an `Either`. Unless `holds_time`, the other side's watermark alone counts.
 template <class Both, auto Side, class T, class Time>
 Stream<Both> as_side(const Stream<T, Time>& stream, bool holds_time) {
-  const auto wrap = [](T&& value) {
-    Both both;
-    both.*Side = std::move(value);
-    return both;
-  };
   return stream.template then<Both, Untimed>(
       {.kind = "side",
-       .make_operator = operator_factory<MapOperator<T, Both, decltype(wrap)>>(wrap, holds_time),
+       .make_operator = operator_factory<SideOperator<T, Both, Side>>(holds_time),
        .time_use = holds_time ? TimeUse::none : TimeUse::replaces});
 }
 

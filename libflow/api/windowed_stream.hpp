@@ -167,9 +167,11 @@ class WindowedStream {
     return groups.template process<Out>(accumulate<BothSides<Left, Right>>(),
                                         [emit, join = HashJoin<Key, KeyOf>(key_of_)](
                                             KeyGroup, const Firing&, const auto& sides, Collector<Out>& out) mutable {
-                                          return join.for_each_pair(
-                                              sides.first, sides.second,
-                                              [&](const Left& left, const Right& right) { emit(out, left, right); });
+                                          return join.for_each_pair(sides.first, sides.second,
+                                                                    [&](const Left& left, const Right& right) {
+                                                                      emit(out, left, right);
+                                                                      return CrossJoin::has_room(out);
+                                                                    });
                                         });
   }
 

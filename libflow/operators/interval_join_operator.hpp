@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "libflow/operators/collector.hpp"
 #include "libflow/operators/either.hpp"
 #include "libflow/operators/timed_operator.hpp"
+#include "libflow/state/timeline.hpp"
 
 namespace flow {
 
@@ -27,11 +29,10 @@ inline Interval between(Duration lower, Duration upper) {
 /// Pairs each record with the other side's records of its key whose times are near enough, and keeps it for as long
 /// as a partner can still come. `join(left, right, collector)` makes the output. Port 1 takes the late records.
 template <class Left, class Right, class Out, class KeyOf, class Join>
-class IntervalJoinOperator final
-    : public TimedOperator<IntervalJoinOperator<Left, Right, Out, KeyOf, Join>, KeyType<KeyOf, Either<Left, Right>>> {
+class IntervalJoinOperator final : public TimedOperator<IntervalJoinOperator<Left, Right, Out, KeyOf, Join>, EntryId> {
   using In = Either<Left, Right>;
   using Key = KeyType<KeyOf, In>;
-  using Base = TimedOperator<IntervalJoinOperator, Key>;
+  using Base = TimedOperator<IntervalJoinOperator, EntryId>;
   friend Base;
 
  public:
@@ -40,85 +41,101 @@ class IntervalJoinOperator final
         interval_(interval),
         key_of_(std::move(key_of)),
         join_(std::move(join)),
-        cells_(0, this->own_hasher()) {}
+        cells_(this->own_hasher()) {}
 
   Progress process(Input& input) override {
-    return this->template take<In>(input, [this](Record<In>& record) {
+    const auto hash_of = [this](const Record<In>& record) {
+      return cells_.hash_of(std::invoke(key_of_, record.value));
+    };
+    return this->template take<In>(input, hash_of, [this](Record<In>& record, std::uint64_t hash) {
       if (record.time < this->clocks_.watermark) return this->set_aside_as_late(std::move(record));
-      const auto entry = find_or_add(cells_, std::invoke(key_of_, std::as_const(record.value)), [] { return Cell(); });
+      const auto entry =
+          cells_.find_or_add(std::invoke(key_of_, std::as_const(record.value)), hash, [] { return Cell(); });
       Cell& cell = entry->second;
       const Timestamp time = record.time;
       if (auto& left = record.value.left) {
         pair_with(cell.right, time + interval_.lower, time + interval_.upper, record,
                   [&](const Right& right, Collector<Out>& out) { join_(std::as_const(*left), right, out); });
-        cell.left.emplace_hint(cell.left.end(), time, std::move(*left));
+        cell.left.add(time, std::move(*left));
       } else {
         auto& right = record.value.right;
         pair_with(cell.left, time - interval_.upper, time - interval_.lower, record,
                   [&](const Left& partner, Collector<Out>& out) { join_(partner, std::as_const(*right), out); });
-        cell.right.emplace_hint(cell.right.end(), time, std::move(*right));
+        cell.right.add(time, std::move(*right));
       }
       book_or_drop(entry);
     });
   }
 
   StateShape state_shape() const override {
-    return keyed_shape<Key, decltype(Cell::left), decltype(Cell::right)>("an interval join");
+    return keyed_shape<Key, std::multimap<Timestamp, Left>, std::multimap<Timestamp, Right>>("an interval join");
   }
 
   void save(const CheckpointOrder&, Snapshot& snapshot) override {
-    for (const auto& [key, cell] : cells_) snapshot.add(key, cell.left, cell.right);
+    Listed<Left> lefts;
+    Listed<Right> rights;
+    for (const auto& [key, cell] : cells_) snapshot.add(key, list_in(lefts, cell.left), list_in(rights, cell.right));
   }
 
   void restore_entry(Deserializer& entries) override {
-    const auto entry = cells_.try_emplace(entries.read<Key>()).first;
-    entries.read_into(entry->second.left);
-    entries.read_into(entry->second.right);
+    const auto entry = cells_.find_or_add(entries.read<Key>(), [] { return Cell(); });
+    for (auto& [time, left] : entries.read<Listed<Left>>()) entry->second.left.add(time, std::move(left));
+    for (auto& [time, right] : entries.read<Listed<Right>>()) entry->second.right.add(time, std::move(right));
     book_or_drop(entry);
   }
 
  private:
   struct Cell {
-    std::multimap<Timestamp, Left> left;
-    std::multimap<Timestamp, Right> right;
+    Timeline<Left> left;
+    Timeline<Right> right;
     Timers timers;
   };
-  using Cells = KeyMap<Key, Cell>;
+  using Cells = DenseKeyMap<Key, Cell>;
+
+  /// It has the binary form of a multimap.
+  template <class Item>
+  using Listed = std::vector<std::pair<Timestamp, Item>>;
+
+  template <class Item>
+  static const Listed<Item>& list_in(Listed<Item>& list, const Timeline<Item>& items) {
+    list.clear();
+    items.for_each_between(Timestamp::min(), Timestamp::max(),
+                           [&](Timestamp time, const Item& item) { list.emplace_back(time, item); });
+    return list;
+  }
 
   template <class Partners, class Emit>
   void pair_with(const Partners& partners, Timestamp first, Timestamp last, const Record<In>& record, Emit emit) {
-    for (auto partner = partners.lower_bound(first); partner != partners.end() && partner->first <= last; ++partner) {
-      Collector<Out> out(this->outputs_, typed<Out>(this->outputs_[0]), std::max(record.time, partner->first),
-                         record.origin);
-      emit(partner->second, out);
-    }
+    partners.for_each_between(first, last, [&](Timestamp time, const auto& partner) {
+      Collector<Out> out(this->outputs_, typed<Out>(this->outputs_[0]), std::max(record.time, time), record.origin);
+      emit(partner, out);
+    });
   }
 
   Deadline left_expiry(const Cell& cell) const {
     if (cell.left.empty()) return never;
-    return cell.left.begin()->first + std::max(interval_.upper, Duration(0));
+    return cell.left.earliest() + std::max(interval_.upper, Duration(0));
   }
 
   Deadline right_expiry(const Cell& cell) const {
     if (cell.right.empty()) return never;
-    return cell.right.begin()->first - std::min(interval_.lower, Duration(0));
+    return cell.right.earliest() - std::min(interval_.lower, Duration(0));
   }
 
   Cells& table() { return cells_; }
-  void prefetch(const In& value) { prefetch_entry(cells_, std::invoke(key_of_, value)); }
 
-  void on_due(typename Cells::iterator entry, Cell& cell, Timer) {
+  void on_due(typename Cells::Found entry, Cell& cell, Timer) {
     const Timestamp watermark = this->clocks_.watermark;
-    while (left_expiry(cell) <= watermark) cell.left.erase(cell.left.begin());
-    while (right_expiry(cell) <= watermark) cell.right.erase(cell.right.begin());
+    while (left_expiry(cell) <= watermark) cell.left.drop_earliest();
+    while (right_expiry(cell) <= watermark) cell.right.drop_earliest();
     book_or_drop(entry);
   }
 
-  void book_or_drop(typename Cells::iterator entry) {
+  void book_or_drop(typename Cells::Found entry) {
     Cell& cell = entry->second;
     const Deadline expiry = earlier(left_expiry(cell), right_expiry(cell));
     if (!expiry) return cells_.erase(entry);
-    this->book(cell.timers, TimeDomain::event, expiry, [&] { return entry->first; });
+    this->book(cell.timers, TimeDomain::event, expiry, [&] { return entry.id(); });
   }
 
   Interval interval_;

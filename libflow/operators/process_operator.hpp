@@ -22,9 +22,9 @@ class Context : public Collector<Out>, public TimerControl {
 /// timers. `Logic` has `on_record(value, state, context)` and `on_timer(key, timer, state, context)`. It may be a
 /// `RuleBook`, whose rules come among the input.
 template <class In, class Out, class KeyOf, class State, class Logic>
-class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyOf, State, Logic>, KeyType<KeyOf, In>> {
+class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyOf, State, Logic>, EntryId> {
   using Key = KeyType<KeyOf, In>;
-  using Base = TimedOperator<ProcessOperator, Key>;
+  using Base = TimedOperator<ProcessOperator, EntryId>;
   friend Base;
   static constexpr bool takes_rules = requires(Logic logic) { logic.rules; };
 
@@ -34,16 +34,19 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
         key_of_(std::move(key_of)),
         initial_(std::move(initial)),
         logic_(std::move(logic)),
-        cells_(0, this->own_hasher()) {}
+        cells_(this->own_hasher()) {}
 
   Progress process(Input& input) override {
-    return this->template take<In>(input, [this](Record<In>& record) {
+    const auto hash_of = [this](const Record<In>& record) {
+      return has_key(record.value) ? cells_.hash_of(std::invoke(key_of_, record.value)) : 0;
+    };
+    return this->template take<In>(input, hash_of, [this](Record<In>& record, std::uint64_t hash) {
       if constexpr (takes_rules) {
         if (logic_.absorb(record.value)) return;
       }
       latest_record_ = std::max(latest_record_, record.time);
       const auto entry =
-          find_or_add(cells_, std::invoke(key_of_, std::as_const(record.value)), [&] { return Cell{initial_}; });
+          cells_.find_or_add(std::invoke(key_of_, std::as_const(record.value)), hash, [&] { return Cell{initial_}; });
       Cell& cell = entry->second;
       StateKeeper::advance(cell.state, std::max(record.time, this->clocks_.watermark), this->clocks_.now);
       Context<Out> context = context_for(cell, record.time, record.origin);
@@ -77,8 +80,8 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
       entries.read_into(cell.state);
       cell.timers.set_all(entries.read<TimerList>());
     }
-    for (const auto& [key, cell] : read) prefetch_entry(cells_, key);
-    for (auto& [key, cell] : read) book_or_drop(cells_.try_emplace(std::move(key), std::move(cell)).first);
+    for (const auto& [key, cell] : read) cells_.prefetch_index(cells_.hash_of(key));
+    for (auto& entry : read) book_or_drop(cells_.find_or_add(entry.first, [&] { return std::move(entry.second); }));
   }
 
  private:
@@ -86,20 +89,16 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
     [[no_unique_address]] State state;
     Timers timers = {};
   };
-  using Cells = KeyMap<Key, Cell>;
+  using Cells = DenseKeyMap<Key, Cell>;
 
   Cells& table() { return cells_; }
-
-  void prefetch(const In& value) {
-    if (has_key(value)) prefetch_entry(cells_, std::invoke(key_of_, value));
-  }
 
   static bool has_key([[maybe_unused]] const In& value) {
     if constexpr (takes_rules) return !value.right;
     return true;
   }
 
-  void on_due(typename Cells::iterator entry, Cell& cell, Timer due) {
+  void on_due(typename Cells::Found entry, Cell& cell, Timer due) {
     const bool in_event_time = due.domain == TimeDomain::event;
     // State expires in step with the timers, so a timer sees what was alive at its own time.
     StateKeeper::advance(cell.state, in_event_time ? due.time : this->clocks_.watermark, this->clocks_.now);
@@ -111,7 +110,7 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
     book_or_drop(entry);
   }
 
-  void book_or_drop(typename Cells::iterator entry) {
+  void book_or_drop(typename Cells::Found entry) {
     Cell& cell = entry->second;
     if (cell.timers.empty() && StateKeeper::is_initial(cell.state, initial_)) return cells_.erase(entry);
     StateKeeper::advance(cell.state, Timestamp::min(), Timestamp::min());
@@ -120,12 +119,12 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
   }
 
   template <TimeDomain Domain>
-  void book_next(typename Cells::iterator entry) {
+  void book_next(typename Cells::Found entry) {
     Cell& cell = entry->second;
     // After the end of the input, the wall clock is not waited for.
     const bool can_pass = Domain == TimeDomain::event || this->clocks_.watermark != Timestamp::max();
     const Deadline expiry = can_pass ? StateKeeper::next_expiry(cell.state, Domain) : never;
-    this->book(cell.timers, Domain, earlier(cell.timers.earliest(Domain), expiry), [&] { return entry->first; });
+    this->book(cell.timers, Domain, earlier(cell.timers.earliest(Domain), expiry), [&] { return entry.id(); });
   }
 
   Context<Out> context_for(Cell& cell, Timestamp time, Origin origin) {

@@ -8,7 +8,7 @@
 
 #include "libflow/runtime/replay.hpp"
 #include "libflow/state/agenda.hpp"
-#include "libflow/state/key_map.hpp"
+#include "libflow/state/key_lookahead.hpp"
 #include "libflow/state/timers.hpp"
 #include "libflow/windows/lateness.hpp"
 
@@ -17,13 +17,12 @@ namespace flow {
 /// The base of every operator with timers for each key: it keeps their agendas, and fires them in order of time, a
 /// batch of output at a time. A `Target` says what an entry is for, and `Derived` has:
 ///
-///     KeyMap& table()                        its state, by key
+///     Table& table()                         its state: a `DenseKeyMap` or a `KeyMap`
 ///     void on_due(iterator, Cell&, Timer)    something of the cell's may be due; it books the cell's next entry
-///     void prefetch(const Record&)           the record comes soon
 ///
-/// A `Cell` has a member `timers`. Unless a target is just a key, whose value in the table is its cell, it also has:
+/// A `Cell` has a member `timers`. Unless a target is just what the table finds a cell by, `Derived` also has:
 ///
-///     const Key& key_in(const Target&)
+///     key_in(const Target&)                  that `EntryId` or key
 ///     Cell* cell_of(const Target&, Value&)   null if the target is gone
 template <class Derived, class Target>
 class TimedOperator : public Operator {
@@ -67,15 +66,31 @@ class TimedOperator : public Operator {
  protected:
   /// Hands the input's records to `on_record`, and its watermarks to the timers.
   template <class T, class OnRecord>
-  Progress take(Input& input, OnRecord on_record) {
+  Progress take_records(Input& input, OnRecord on_record) {
     read_clock();
     const bool has_side_outputs = outputs_.size() > 1;
     const Batch& main_output = outputs_[0];
-    Lookahead<T> lookahead(input, is_large(derived().table()));
     return replay<T>(*this, input, [&](Record<T>& record) {
-      lookahead.visit(record, [this](const T& value) { derived().prefetch(value); });
       on_record(record);
       return has_side_outputs ? !outputs_.full() : !main_output.full() && !outputs_.deferring();
+    });
+  }
+
+  /// The same for a `DenseKeyMap`, with `on_record(record, hash_of(record))`.
+  template <class T, class HashOf, class OnRecord>
+  Progress take(Input& input, HashOf hash_of, OnRecord on_record) {
+    const auto& table = derived().table();
+    KeyLookahead lookahead(input.records<T>(), is_large(table), hash_of, [&](const Record<T>&) { return &table; });
+    return take_records<T>(input, [&](Record<T>& record) { on_record(record, lookahead.hash_of(record)); });
+  }
+
+  /// The same for a `KeyMap`. `Derived::prefetch(value)` hears of each record shortly before.
+  template <class T, class OnRecord>
+  Progress take(Input& input, OnRecord on_record) {
+    Lookahead<T> lookahead(input, is_large(derived().table()));
+    return take_records<T>(input, [&](Record<T>& record) {
+      lookahead.visit(record, [this](const T& value) { derived().prefetch(value); });
+      on_record(record);
     });
   }
 
@@ -107,7 +122,7 @@ class TimedOperator : public Operator {
 
   /// How many turns a call may take that produce no output.
   static constexpr int most_firings_in_a_call = 1 << 14;
-  static constexpr int firing_stretch = 32;
+  static constexpr std::size_t firing_stretch = 16;
 
   explicit TimedOperator(const OperatorSetup& setup, Lateness lateness = {}) : Operator(setup), lateness_(lateness) {}
 
@@ -130,22 +145,31 @@ class TimedOperator : public Operator {
     Entries& entries = agenda(domain);
     for (int fired = 0; entries.has_due(up_to); ++fired) {
       if (fired == most_firings_in_a_call || outputs_.full()) return false;
-      if (fired % firing_stretch == 0 && is_large(derived().table())) prefetch_due(entries, up_to);
+      if (firings_++ % firing_stretch == 0 && is_large(derived().table())) prefetch_upcoming(entries);
       const auto [time, target] = entries.pop();
       const auto [entry, cell] = find_booked(target, {time, domain});
       if (cell == nullptr) continue;
       cell->timers.unbook(domain);
+      const std::size_t keys = derived().table().size();
       derived().on_due(entry, *cell, {time, domain});
+      firing_erases_ |= derived().table().size() < keys;
     }
     return true;
   }
 
-  void prefetch_due(const Entries& entries, Timestamp up_to) {
-    for (int distance = 0; distance < firing_stretch; ++distance) {
-      const auto* entry = entries.upcoming(distance);
-      if (entry == nullptr || entry->time > up_to) return;
-      prefetch_entry(derived().table(), Derived::key_in(entry->payload));
+  /// Loads the cells of the stretch of firings after the next, and where the next one's would be erased.
+  void prefetch_upcoming(const Entries& entries) {
+    auto& table = derived().table();
+    for (std::size_t distance = 0; distance < firing_stretch; ++distance) {
+      if (const auto* entry = entries.upcoming(firing_stretch + distance)) {
+        prefetch_entry(table, Derived::key_in(entry->payload));
+      }
+      if constexpr (requires { table.prefetch_erasure(EntryId()); }) {
+        const auto* entry = entries.upcoming(distance);
+        if (entry != nullptr && firing_erases_) table.prefetch_erasure(Derived::key_in(entry->payload));
+      }
     }
+    firing_erases_ = false;
   }
 
   // Deleted timers leave their entries behind, which could pile up if they lie far ahead.
@@ -176,6 +200,9 @@ class TimedOperator : public Operator {
 
   std::array<Entries, 2> agendas_;
   std::size_t next_clean_up_ = first_clean_up;
+  std::size_t firings_ = 0;
+  /// Whether a firing has erased its key since the last prefetch.
+  bool firing_erases_ = false;
 };
 
 }  // namespace flow

@@ -13,11 +13,7 @@ namespace flow {
 template <class In, class Out, class Function>
 class MapOperator final : public Operator {
  public:
-  /// Unless `holds_time`, the next operator never waits for this one's watermark.
-  MapOperator(const OperatorSetup& setup, Function function, bool holds_time = true)
-      : Operator(setup), function_(std::move(function)) {
-    idle_ = !holds_time;
-  }
+  MapOperator(const OperatorSetup& setup, Function function) : Operator(setup), function_(std::move(function)) {}
 
   Progress process(Input& input) override {
     TypedBatch<Out>& out = typed<Out>(outputs_[0]);
@@ -29,6 +25,29 @@ class MapOperator final : public Operator {
 
  private:
   Function function_;
+};
+
+/// Makes each record one `Side` of `Both`, an `Either`.
+template <class T, class Both, auto Side>
+class SideOperator final : public Operator {
+ public:
+  /// Unless `holds_time`, the next operator never waits for this one's watermark.
+  SideOperator(const OperatorSetup& setup, bool holds_time) : Operator(setup) { idle_ = !holds_time; }
+
+  Progress process(Input& input) override {
+    TypedBatch<Both>& out = typed<Both>(outputs_[0]);
+    return replay<T>(*this, input, [&](Record<T>& record) {
+      // In place: to copy a value whose parts were just written stalls the processor.
+      Record<Both>& slot = out.slot();
+      slot.value.left.reset();
+      slot.value.right.reset();
+      (slot.value.*Side).emplace(std::move(record.value));
+      slot.time = record.time;
+      slot.origin = record.origin;
+      out.commit();
+      return !out.full();
+    });
+  }
 };
 
 template <class T, class Predicate>

@@ -33,6 +33,12 @@ struct Input {
   std::uint32_t limit = 0;
   /// Which of the node's inputs it has come by.
   std::uint32_t connection = 0;
+
+  /// Those up to the limit, also the ones that are done.
+  template <class T>
+  std::span<Record<T>> records() const {
+    return typed<T>(batch).records().first(limit);
+  }
 };
 
 /// What the task lends to its operator.

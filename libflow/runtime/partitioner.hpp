@@ -37,6 +37,13 @@ std::string key_text_at(Batch& batch, std::uint32_t position, KeyOf& key_of) {
   }
 }
 
+/// Moves a record to a batch that its receiver, likely on another core, has used last.
+template <class T>
+void hand_over(Record<T>& record, Batch& target) {
+  prefetch_beyond<true>(&typed<T>(target).slot());
+  typed<T>(target).push(std::move(record));
+}
+
 /// The loop of every partitioner. `before_mark` sees each watermark before the targets get it.
 template <class T, class OnRecord, class BeforeMark>
 void for_each_routed(Batch& batch, std::span<const BatchPtr> targets, OnRecord on_record, BeforeMark before_mark) {
@@ -64,7 +71,7 @@ class TypedPartitioner final : public Partitioner {
   void scatter(Batch& batch, std::span<const BatchPtr> targets) override {
     const auto count = static_cast<std::uint32_t>(targets.size());
     const auto send = [&](Record<T>& record) {
-      typed<T>(*targets[choose_(std::as_const(record.value), count)]).push(std::move(record));
+      hand_over(record, *targets[choose_(std::as_const(record.value), count)]);
     };
     for_each_routed<T>(batch, targets, send, [](Timestamp) {});
   }

@@ -5,6 +5,7 @@
 #include "libflow/runtime/operator.hpp"
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/runtime/typed_batch.hpp"
+#include "libflow/types/prefetch.hpp"
 
 namespace flow {
 
@@ -21,7 +22,10 @@ Progress replay(Input& input, OnRecord on_record, OnWatermark on_watermark) {
     Record<T>* record = first + input.position;
     bool room = true;
     try {
-      for (; record != end && room; ++record) room = on_record(*record);
+      for (; record != end && room; ++record) {
+        prefetch_beyond<false>(record);
+        room = on_record(*record);
+      }
     } catch (...) {
       throw current_error(record->origin);
     }

@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "libflow/types/prefetch.hpp"
 #include "messages/timestamp.hpp"
 
 namespace flow {
@@ -40,7 +41,7 @@ class Agenda {
       bucket = &buckets_.try_emplace(number, time).first->second;
     }
     bucket->earliest = std::min(bucket->earliest, time);
-    bucket->entries.push_back({time, std::move(payload)});
+    append(bucket->entries, time, std::move(payload));
   }
 
   /// Takes the earliest entry. There must be one.
@@ -82,6 +83,14 @@ class Agenda {
     Timestamp earliest;
     std::vector<Entry> entries = {};
   };
+
+  static void append(std::vector<Entry>& entries, Timestamp time, Payload payload) {
+    Entry& entry = entries.emplace_back();
+    entry.time = time;
+    entry.payload = std::move(payload);
+    // Many buckets grow side by side, which is more than the processor's own prefetcher follows.
+    prefetch_bytes(entries.data() + std::min(entries.size() + 6, entries.capacity()), 1);
+  }
 
   void sort_next_bucket() {
     auto bucket = buckets_.extract(buckets_.begin());

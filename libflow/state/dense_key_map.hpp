@@ -1,77 +1,236 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include <boost/container/string.hpp>
+
+#include "libflow/state/hash_index.hpp"
 #include "libflow/state/key_map.hpp"
+#include "libflow/types/footprint.hpp"
 
 namespace flow {
 
-/// A `KeyMap` for large values that are never erased one by one. They lie side by side in the order in which they
-/// were added and never move, and only a small index is spread at random.
+/// Boost's string holds 22 bytes in place and the standard one 15, so fewer keys need memory of their own.
+template <class Key>
+using CompactKey = std::conditional_t<std::same_as<Key, std::string>, boost::container::string, Key>;
+
+/// Leads to an entry of a `DenseKeyMap` without its key. Once that is erased, it leads to none or to a later entry.
+enum class EntryId : std::uint32_t {};
+
+/// The table for state that may outgrow the caches. Its entries lie side by side and never move, and only a small index
+/// is spread at random. So a large value wastes no room, and neither adding nor walking waits for memory.
+///
+/// A key that is looked up may be a view of the stored type. Where a `hash` is passed, it is `hash_of` that key.
 template <class Key, class Value>
 class DenseKeyMap {
+ public:
+  /// A vacant entry has no value, but keeps a short key's memory for the next.
   struct Entry {
     Key first;
     Value second;
-    Entry* next = nullptr;
   };
 
- public:
-  struct iterator {  // NOLINT(readability-identifier-naming): as in the standard containers
+  /// An entry, or `end()`. It fits in two registers.
+  struct Found {
     Entry* entry = nullptr;
+    std::size_t number = 0;
 
+    EntryId id() const { return static_cast<EntryId>(number); }
     Entry& operator*() const { return *entry; }
     Entry* operator->() const { return entry; }
-    void operator++() { entry = entry->next; }
-    friend bool operator==(iterator, iterator) = default;
+    friend bool operator==(Found one, Found other) { return one.number == other.number; }
   };
 
-  DenseKeyMap() = default;
-  DenseKeyMap(std::size_t buckets, KeyHasher hasher) : index_(buckets, hasher) {}
+  struct Iterator : Found {
+    const DenseKeyMap* table = nullptr;
 
-  iterator begin() { return {index_.empty() ? nullptr : chunks_.front().data()}; }
-  static iterator end() { return {}; }
-  std::size_t size() const { return index_.size(); }
-  std::size_t bucket_count() const { return index_.bucket_count(); }
+    void operator++() { *this = table->first_from(this->number + 1); }
+  };
 
-  iterator find(const auto& key) {
-    const auto found = index_.find(key);
-    return {found == index_.end() ? nullptr : found->second};
+  explicit DenseKeyMap(KeyHasher hasher = {}) : hasher_(hasher) {}
+  DenseKeyMap(DenseKeyMap&& other) noexcept { swap(other); }
+  DenseKeyMap& operator=(DenseKeyMap&& other) noexcept {
+    DenseKeyMap(std::move(other)).swap(*this);
+    return *this;
   }
 
+  ~DenseKeyMap() {
+    if constexpr (!std::is_trivially_destructible_v<Value>) {
+      for (Entry& entry : *this) std::destroy_at(&entry.second);
+    }
+    for (std::uint32_t number = first_number; number < keys_end_; ++number) std::destroy_at(&at(number).first);
+    for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk) {
+      TableAllocator<Entry>::deallocate(chunks_[chunk], std::size_t{first_number} << chunk);
+    }
+  }
+
+  void swap(DenseKeyMap& other) noexcept {
+    std::swap(hasher_, other.hasher_);
+    std::swap(index_, other.index_);
+    std::swap(chunks_, other.chunks_);
+    std::swap(end_, other.end_);
+    std::swap(keys_end_, other.keys_end_);
+    std::swap(vacancies_, other.vacancies_);
+    std::swap(is_vacant_, other.is_vacant_);
+    std::swap(has_long_keys_, other.has_long_keys_);
+  }
+
+  Iterator begin() const { return first_from(first_number); }
+  static Found end() { return {}; }
+  std::size_t size() const { return end_ - first_number - vacancies_.size(); }
+  std::size_t bucket_count() const { return index_.room(); }
+  std::uint64_t hash_of(const auto& key) const { return hasher_(key); }
+
+  Found find(const auto& key) const { return find(key, hash_of(key)); }
+  Found find(EntryId id) const {
+    const auto number = static_cast<std::uint32_t>(id);
+    return number < end_ && !is_vacant(number) ? Found{&at(number), number} : end();
+  }
+
+  [[gnu::always_inline]] Found find(const auto& key, std::uint64_t hash) const {
+    Entry* entry = nullptr;
+    const std::uint32_t number = index_.find(hash, [&](std::uint32_t candidate) {
+      entry = &at(candidate);
+      return same_key(key, entry->first);
+    });
+    return {entry, number};
+  }
+
+  /// `make_value` is called only if the key is new.
+  [[gnu::always_inline]] Found find_or_add(const auto& key, std::uint64_t hash, auto make_value) {
+    const Found entry = find(key, hash);
+    return entry != end() ? entry : add(key, hash, make_value);
+  }
+
+  Found find_or_add(const auto& key, auto make_value) { return find_or_add(key, hash_of(key), make_value); }
+
   /// The key must be new.
-  void emplace(const auto& key, Value&& value) {
-    if (filling_ < chunks_.size() && chunks_[filling_].size() == chunks_[filling_].capacity()) ++filling_;
-    if (filling_ == chunks_.size()) chunks_.emplace_back().reserve(std::clamp<std::size_t>(size(), 1, largest_chunk));
-    Entry* entry = &chunks_[filling_].emplace_back(Entry{Key(key), std::move(value)});
-    if (!index_.empty()) last_->next = entry;
-    last_ = entry;
-    index_.emplace(entry->first, entry);
+  [[gnu::noinline]] Found add(const auto& key, std::uint64_t hash, auto make_value) {
+    if (size() == index_.room()) reserve(2 * size());
+    const std::uint32_t number = vacancies_.empty() ? end_ : vacancies_.back();
+    if (number == keys_end_) make_entry();
+    Entry& entry = at(number);
+    assign_key(entry.first, key);
+    if constexpr (Text<Key>) has_long_keys_ |= entry.first.capacity() > Key().capacity();
+    ::new (static_cast<void*>(&entry.second)) Value(make_value());
+    if (number == end_) {
+      ++end_;
+    } else {
+      vacancies_.pop_back();
+      is_vacant_[number] = false;
+    }
+    index_.insert(hash, number);
+    return {&entry, number};
+  }
+
+  void erase(Found entry) {
+    const auto number = static_cast<std::uint32_t>(entry.number);
+    index_.erase(hash_of(entry->first), number);
+    if (is_vacant_.size() <= number) is_vacant_.resize(2 * std::size_t{end_});
+    is_vacant_[number] = true;
+    vacancies_.push_back(number);
+    vacate(*entry);
   }
 
   /// Keeps the memory.
   void clear() {
+    for (Entry& entry : *this) vacate(entry);
     index_.clear();
-    for (Chunk& chunk : chunks_) chunk.clear();
-    filling_ = 0;
+    end_ = first_number;
+    vacancies_.clear();
+    is_vacant_.clear();
   }
 
-  friend void prefetch_entry(const DenseKeyMap& table, const auto& key) { prefetch_entry(table.index_, key); }
+  [[gnu::noinline]] void reserve(std::size_t count) {
+    if (count <= index_.room()) return;
+    if (count > most_entries) throw Error("a subtask cannot hold more than a billion keys\n  Raise the parallelism.");
+    index_ = HashIndex(count);
+    std::array<std::pair<std::uint64_t, std::uint32_t>, 32> stretch;
+    for (Iterator entry = begin(); entry != end();) {
+      std::size_t taken = 0;
+      for (; entry != end() && taken < stretch.size(); ++entry, ++taken) {
+        stretch[taken] = {hash_of(entry->first), entry.number};
+        index_.prefetch(stretch[taken].first);
+      }
+      for (const auto& [hash, number] : std::span(stretch).first(taken)) index_.insert(hash, number);
+    }
+  }
+
+  // The steps of a lookup, each of which starts loading what the next one reads.
+
+  void prefetch_index(std::uint64_t hash) const { index_.prefetch(hash); }
+
+  /// Returns the entry that likely has that hash, or null.
+  const Entry* prefetch_entry(std::uint64_t hash) const {
+    const std::uint32_t number = index_.find(hash, [](std::uint32_t) { return true; });
+    if (number == 0) return nullptr;
+    prefetch(at(number));
+    return &at(number);
+  }
+
+  /// Whether the text of some key lies outside of its entry, which takes a further step.
+  bool has_long_keys() const { return has_long_keys_; }
+
+  void prefetch_erasure(EntryId id) const { index_.prefetch(hash_of(at(static_cast<std::uint32_t>(id)).first)); }
+
+  friend void prefetch_entry(const DenseKeyMap& table, EntryId id) {
+    prefetch(table.at(static_cast<std::uint32_t>(id)));
+  }
 
  private:
-  using Chunk = std::vector<Entry, TableAllocator<Entry>>;
-  static constexpr std::size_t largest_chunk = std::max<std::size_t>((8 << 20) / sizeof(Entry), 1);
+  /// Also the size of the first chunk. Each further one is twice as large, and so starts at a power of two.
+  static constexpr std::uint32_t first_number = 4;
+  static constexpr std::size_t most_entries = 1 << 30;
+  static constexpr std::size_t most_kept_key_bytes = 1024;
 
-  KeyMap<Key, Entry*> index_;
-  std::vector<Chunk> chunks_;
-  std::size_t filling_ = 0;
-  Entry* last_ = nullptr;
+  Entry& at(std::size_t number) const {
+    const auto top_bit = static_cast<std::size_t>(__builtin_clzll(number) ^ 63);
+    return chunks_[top_bit - std::countr_zero(first_number)][number ^ std::size_t{1} << top_bit];
+  }
+
+  static void prefetch(const Entry& entry) {
+    // One that divides a cache line never straddles two.
+    prefetch_bytes(&entry, cache_line % sizeof entry == 0 ? 1 : sizeof entry);
+  }
+
+  bool is_vacant(std::size_t number) const { return number < is_vacant_.size() && is_vacant_[number]; }
+
+  Iterator first_from(std::size_t number) const {
+    while (number < end_ && is_vacant(number)) ++number;
+    return {number < end_ ? Found{&at(number), number} : end(), this};
+  }
+
+  void make_entry() {
+    if (keys_end_ == first_number << chunks_.size()) chunks_.push_back(TableAllocator<Entry>::allocate(keys_end_));
+    std::construct_at(&at(keys_end_).first);
+    ++keys_end_;
+  }
+
+  static void vacate(Entry& entry) {
+    std::destroy_at(&entry.second);
+    if (heap_bytes(entry.first) <= most_kept_key_bytes) return;
+    std::destroy_at(&entry.first);
+    std::construct_at(&entry.first);
+  }
+
+  KeyHasher hasher_;
+  HashIndex index_;
+  std::vector<Entry*> chunks_;
+  /// No entry from this number on is in use.
+  std::uint32_t end_ = first_number;
+  /// No entry from this number on has ever been.
+  std::uint32_t keys_end_ = first_number;
+  /// The last of them is taken first, since it is likely still in a cache.
+  std::vector<std::uint32_t> vacancies_;
+  std::vector<bool> is_vacant_;
+  bool has_long_keys_ = false;
 };
-
-/// The table for one slice's accumulators.
-template <class Key, class Value>
-using SliceTable = std::conditional_t<(sizeof(Value) > 64), DenseKeyMap<Key, Value>, KeyMap<Key, Value>>;
 
 }  // namespace flow

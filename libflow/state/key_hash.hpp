@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "libflow/types/serialization.hpp"
@@ -64,6 +65,19 @@ decltype(auto) as_view(const Key& key) {
   }
 }
 
+/// Most keys are too short for a call of `memcmp` to pay, so they are compared by their first and last bytes.
+[[gnu::always_inline]] inline bool same_text(std::string_view left, std::string_view right) {
+  const std::size_t size = left.size();
+  if (size != right.size()) return false;
+  const auto same_ends = [&](std::size_t count) __attribute__((always_inline)) {
+    return std::memcmp(left.data(), right.data(), count) == 0 &&
+           std::memcmp(left.data() + size - count, right.data() + size - count, count) == 0;
+  };
+  if (size >= 16) return size <= 32 ? same_ends(16) : left == right;
+  if (size >= 8) return same_ends(8);
+  return size >= 4 ? same_ends(4) : left == right;
+}
+
 /// Compares described structs by their members, so that a key needs no `operator==`. NaN is one key.
 template <class Left, class Right>
 bool same_key(const Left& left, const Right& right) {
@@ -75,8 +89,10 @@ bool same_key(const Left& left, const Right& right) {
     return all_parts_match(left, right, [](const auto& one, const auto& other) { return same_key(one, other); });
   } else if constexpr (std::is_empty_v<Left>) {
     return true;
+  } else if constexpr (Text<Left>) {
+    return same_text(left, right);
   } else {
-    return as_view(left) == as_view(right);
+    return left == right;
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include "libflow/state/key_hash.hpp"
 #include "libflow/state/table_allocator.hpp"
+#include "libflow/types/prefetch.hpp"
 
 namespace flow {
 
@@ -20,6 +21,17 @@ using SelectedKey = std::remove_cvref_t<std::invoke_result_t<const KeyOf&, const
 template <class KeyOf, class T>
 using KeyType =
     std::conditional_t<std::same_as<SelectedKey<KeyOf, T>, std::string_view>, std::string, SelectedKey<KeyOf, T>>;
+
+/// Reuses the memory of the key that is `stored`.
+template <class Key, class View>
+void assign_key(Key& stored, const View& key) {
+  if constexpr (Text<Key>) {
+    const std::string_view text = key;
+    stored.assign(text.data(), text.size());
+  } else {
+    stored = key;
+  }
+}
 
 /// Looks a key up only to start loading its entry: the comparison, which would wait for the entry, prefetches it.
 template <class Key>
@@ -61,11 +73,7 @@ struct KeyEqual {
 
   template <class Key, class Stored>
   bool operator()(const Prefetch<Key>& probe, const Stored& stored) const {
-    const char* entry = reinterpret_cast<const char*>(&stored);
-    for (std::size_t offset = 0; offset < probe.entry_bytes; offset += 64) __builtin_prefetch(entry + offset);
-    __builtin_prefetch(entry + probe.entry_bytes - 1);
-    // Without a side effect, the compiler drops the whole lookup.
-    asm volatile("");
+    prefetch_bytes(&stored, probe.entry_bytes);
     return true;
   }
 };
@@ -80,8 +88,10 @@ auto find_or_add(KeyMap<Key, Value>& table, const auto& key, MakeValue make_valu
   return entry != table.end() ? entry : table.try_emplace(Key(key), make_value()).first;
 }
 
-/// Whether the table has outgrown the processor's nearer caches.
-bool is_large(const auto& table) { return table.size() > 1 << 15; }
+/// More than these outgrow the processor's nearer caches.
+inline constexpr std::size_t many_keys = 1 << 15;
+
+bool is_large(const auto& table) { return table.size() > many_keys; }
 
 /// Starts loading a key's entry into the cache. Done for several keys in a row, the waits overlap.
 template <class Key, class Value, class View>

@@ -3,11 +3,12 @@
 #include <new>
 #include <sys/mman.h>
 
+#include "libflow/types/prefetch.hpp"
+
 namespace flow {
 namespace {
 
 constexpr std::size_t huge_page = 2 << 20;
-constexpr std::size_t cache_line = 64;
 
 std::align_val_t alignment_for(std::size_t bytes) {
   return std::align_val_t{bytes >= huge_page ? huge_page : cache_line};

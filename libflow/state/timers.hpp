@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <set>
 
 #include <boost/container/small_vector.hpp>
 #include <boost/describe/class.hpp>
@@ -52,14 +51,14 @@ class Timers {
 
   void clear() {
     near_ = {};
-    if (rest_) clear_rest();
+    rest_.reset();
   }
 
-  bool empty() const { return !earliest(TimeDomain::event) && !earliest(TimeDomain::processing); }
+  bool empty() const { return !near_[0] && !near_[1] && !rest_; }
 
   Deadline earliest(TimeDomain domain) const {
     const Deadline first = domain == TimeDomain::event ? earlier(near_[0], near_[1]) : never;
-    return rest_ && !rest_->in(domain).empty() ? earlier(first, *rest_->in(domain).begin()) : first;
+    return rest_ ? earlier(first, earliest_in_rest(domain)) : first;
   }
 
   TimerList list() const;
@@ -78,33 +77,23 @@ class Timers {
   void unbook(TimeDomain domain) { set_booking(domain, never); }
 
  private:
-  struct Rest {
-    /// Empty while there is room among the near ones.
-    std::set<Deadline> event;
-    std::set<Deadline> processing;
-    Deadline processing_booking;
-
-    std::set<Deadline>& in(TimeDomain domain) { return domain == TimeDomain::event ? event : processing; }
+  struct Rest;
+  struct DeleteRest {
+    void operator()(Rest* rest) const;
   };
 
-  Deadline booking(TimeDomain domain) const {
-    if (domain == TimeDomain::event) return event_booking_;
-    return rest_ ? rest_->processing_booking : never;
-  }
+  Deadline booking(TimeDomain domain) const { return bookings_[static_cast<std::size_t>(domain)]; }
+  void set_booking(TimeDomain domain, Deadline due) { bookings_[static_cast<std::size_t>(domain)] = due; }
 
-  void set_booking(TimeDomain domain, Deadline due) {
-    (domain == TimeDomain::event ? event_booking_ : rest().processing_booking) = due;
-  }
-
+  Deadline earliest_in_rest(TimeDomain domain) const;
   void set_in_rest(Timer timer);
   bool erase_in_rest(Timer timer);
-  void clear_rest();
-  Rest& rest();
   void shrink();
 
   std::array<Deadline, 2> near_;
-  Deadline event_booking_;
-  std::unique_ptr<Rest> rest_;
+  std::array<Deadline, 2> bookings_;
+  /// Null unless it has timers.
+  std::unique_ptr<Rest, DeleteRest> rest_;
 };
 
 /// The clocks and timers that a process function or a trigger sees.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -25,6 +26,8 @@ class MostlyOne {
     }
     if (all_.empty()) all_.push_back(std::move(first_));
     all_.push_back(item);
+    // A thousand of these may grow side by side, which is more than the processor's own prefetcher follows.
+    __builtin_prefetch(all_.data() + std::min(all_.size() + 4, all_.capacity()), 1);
   }
 
  private:

@@ -14,6 +14,8 @@ namespace flow {
 inline constexpr std::size_t most_pairs_in_a_call = 1 << 12;
 
 struct CrossJoin {
+  static bool has_room(const auto& out) { return !out.main_.full(); }
+
   /// Calls `emit(out, left, right)` for every pair. If those are many, it does so later and in steps, from copies of
   /// the records, which may be gone by then. `emit` must last as long as its operator.
   template <class Left, class Right, class Out>
@@ -30,7 +32,7 @@ struct CrossJoin {
                         rights = boost::container::vector<Right>(rights.begin(), rights.end()), &emit, out, pairs,
                         next = std::size_t{0}]() mutable {
       const std::size_t end = std::min(pairs, next + most_pairs_in_a_call);
-      for (; next < end && !out.main_.full(); ++next)
+      for (; next < end && has_room(out); ++next)
         emit(out, std::as_const(lefts[next / rights.size()]), std::as_const(rights[next % rights.size()]));
       return next == pairs;
     });

@@ -15,7 +15,7 @@ namespace flow {
 template <class Key, class Accumulator>
 class FiredSlices {
  public:
-  using Table = SliceTable<Key, Accumulator>;
+  using Table = DenseKeyMap<CompactKey<Key>, Accumulator>;
 
   FiredSlices(const WindowGrid& grid, Lateness lateness) : grid_(grid), lateness_(lateness) {}
 
@@ -47,7 +47,7 @@ class FiredSlices {
     if (slice_had_key) {
       aggregate.add(entry->second, record);
     } else {
-      table.emplace(key, aggregate.start(record));
+      table.add(key, table.hash_of(key), [&] { return aggregate.start(record); });
     }
 
     Window window = place.first;

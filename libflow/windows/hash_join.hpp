@@ -29,24 +29,25 @@ class HashJoin {
  public:
   explicit HashJoin(KeyOf key_of) : key_of_(std::move(key_of)) {}
 
-  /// A frequent key has a vast number of pairs, so this visits only so many. Until it is done, call it again with the
-  /// same records.
+  /// A frequent key has a vast number of pairs, so this visits only so many, and none after `visit` has returned false.
+  /// Until it is done, call it again with the same records.
   template <class Left, class Right>
   Progress for_each_pair(std::span<const Left> lefts, std::span<const Right> rights, auto visit) {
     if (lefts.empty() || rights.empty()) return Progress::done;
     if (!paused_at_) index(lefts);
     const Pair from = std::exchange(paused_at_, std::nullopt).value_or(Pair());
     std::size_t visited = 0;
+    bool has_room = true;
     for (std::size_t right = from.right; right < rights.size(); ++right) {
       const auto first = first_with_key_.find(std::invoke(key_of_.right, rights[right]));
       if (first == first_with_key_.end()) continue;
       std::size_t left = right == from.right ? std::max(first->second, from.left) : first->second;
       for (; left < lefts.size(); left = next_with_key_[left]) {
-        if (visited++ == most_pairs_in_a_call) {
+        if (!has_room || visited++ == most_pairs_in_a_call) {
           paused_at_ = Pair{left, right};
           return Progress::more;
         }
-        visit(lefts[left], rights[right]);
+        has_room = visit(lefts[left], rights[right]);
       }
     }
     return Progress::done;

@@ -31,15 +31,12 @@ class OpenWindows {
     return rest_->emplace(pane.window.end, std::move(pane)).first->second;
   }
 
-  Pane take(Pane& pane) {
-    const bool is_single = single_ && &pane == &*single_;
-    Pane taken = std::move(pane);
-    if (is_single) {
+  void erase(const Pane& pane) {
+    if (single_ && &pane == &*single_) {
       single_.reset();
-    } else if (rest_->erase(taken.window.end); rest_->empty()) {
+    } else if (rest_->erase(Timestamp(pane.window.end)); rest_->empty()) {
       rest_.reset();
     }
-    return taken;
   }
 
   Pane& reshape(Pane& pane, const Window& window) {
@@ -47,7 +44,8 @@ class OpenWindows {
       pane.window = window;
       return pane;
     }
-    Pane moved = take(pane);
+    Pane moved = std::move(pane);
+    erase(pane);  // NOLINT(bugprone-use-after-move): it goes by the address and the window, which a move leaves
     moved.window = window;
     return insert(std::move(moved));
   }

@@ -3,10 +3,8 @@
 #include <map>
 #include <memory>
 
-#include <boost/container/string.hpp>
-
 #include "libflow/runtime/partitioner.hpp"
-#include "libflow/state/key_map.hpp"
+#include "libflow/state/key_lookahead.hpp"
 #include "libflow/windows/aggregates.hpp"
 #include "libflow/windows/recent_slices.hpp"
 #include "libflow/windows/window_grid.hpp"
@@ -16,7 +14,7 @@ namespace flow {
 /// Some of one key's records in one slice, already summed up. It travels as a record with the slice's start as time.
 template <class Key, class Accumulator>
 struct Partial {
-  Key key{};
+  CompactKey<Key> key{};
   Accumulator total{};
 
   BOOST_DESCRIBE_CLASS(Partial, (), (key, total), (), ())
@@ -28,8 +26,8 @@ template <class T, class KeyOf, OrderBlind<T> Aggregate>
 class SliceCombiner final : public Partitioner {
   using Key = KeyType<KeyOf, T>;
   using Accumulator = AccumulatorOf<Aggregate, T>;
-  /// Boost's string holds 22 bytes in place and the standard one 15, so fewer lookups follow a pointer.
-  using Table = KeyMap<std::conditional_t<std::same_as<Key, std::string>, boost::container::string, Key>, Accumulator>;
+  using Table = DenseKeyMap<CompactKey<Key>, Accumulator>;
+  using Sum = Partial<Key, Accumulator>;
 
  public:
   SliceCombiner(std::shared_ptr<const WindowGrid> grid, KeyOf key_of, Aggregate aggregate)
@@ -39,13 +37,15 @@ class SliceCombiner final : public Partitioner {
     const bool combining = watermark_ != Timestamp::max() && records_to_pass_ == 0;
     if (!combining) records_to_pass_ -= std::min<std::uint64_t>(records_to_pass_, batch.size());
     const auto pass = [&](Record<T>& record) { send(record, targets); };
-    Lookahead<T> lookahead({.batch = batch, .limit = batch.size()},
-                           recent_.latest() && is_large(recent_.latest()->table));
+    KeyLookahead lookahead(
+        typed<T>(batch).records(), recent_.outgrow_caches([](const Slice& slice) { return slice.table.size(); }),
+        [this](const Record<T>& record) { return KeyHasher()(std::invoke(key_of_, record.value)); },
+        [this](const Record<T>& record) {
+          Slice* slice = recent_.find(record.time);
+          return slice == nullptr ? nullptr : &slice->table;
+        });
     const auto take = [&](Record<T>& record) {
-      lookahead.visit(record, [&](const T& value) {
-        if (const Slice* slice = recent_.find(record.time)) prefetch_entry(slice->table, std::invoke(key_of_, value));
-      });
-      if (!combine(record)) [[unlikely]]
+      if (!combine(record, lookahead.hash_of(record))) [[unlikely]]
         send(record, targets);
     };
     const auto before_mark = [&](Timestamp watermark) {
@@ -79,7 +79,7 @@ class SliceCombiner final : public Partitioner {
     std::uint64_t records = 0;
   };
 
-  bool combine(const Record<T>& record) {
+  bool combine(const Record<T>& record, std::uint64_t hash) {
     Slice* slice = recent_.find(record.time);
     if (slice == nullptr) [[unlikely]]
       slice = open_slice_at(record.time);
@@ -87,16 +87,16 @@ class SliceCombiner final : public Partitioner {
       return false;
     ++slice->records;
     const auto& key = std::invoke(key_of_, record.value);
-    if (const auto entry = slice->table.find(key); entry != slice->table.end()) [[likely]] {
+    if (const auto entry = slice->table.find(key, hash); entry != slice->table.end()) [[likely]] {
       aggregate_.add(entry->second, record.value);
     } else {
-      start_entry(slice->table, key, record.value);
+      start_entry(slice->table, key, hash, record.value);
     }
     return true;
   }
 
-  [[gnu::noinline]] void start_entry(Table& table, const auto& key, const T& value) {
-    const auto entry = table.emplace(typename Table::key_type(as_view(key)), aggregate_.start(value)).first;
+  [[gnu::noinline]] void start_entry(Table& table, const auto& key, std::uint64_t hash, const T& value) {
+    const auto entry = table.add(key, hash, [&] { return aggregate_.start(value); });
     key_bytes_ += heap_bytes(entry->first) + heap_bytes(entry->second);
     ++entries_;
   }
@@ -107,11 +107,11 @@ class SliceCombiner final : public Partitioner {
     auto [entry, fresh] = slices_.try_emplace(place.slice.start);
     if (fresh) entry->second.table.swap(spare_);
     next_due_ = std::min(next_due_, place.first.last());
-    return recent_.remember(place.slice, entry->second);
+    return recent_.remember(time, place.slice, entry->second);
   }
 
   void send(Record<T>& record, std::span<const BatchPtr> targets) {
-    typed<T>(target_for(std::invoke(key_of_, std::as_const(record.value)), targets)).push(std::move(record));
+    hand_over(record, target_for(std::invoke(key_of_, std::as_const(record.value)), targets));
   }
 
   [[gnu::noinline]] void send_partials(Timestamp watermark, std::span<const BatchPtr> targets) {
@@ -125,9 +125,12 @@ class SliceCombiner final : public Partitioner {
       }
       for (auto& [key, total] : slice.table) {
         key_bytes_ -= std::min(key_bytes_, heap_bytes(key) + heap_bytes(total));
-        Batch& partials = target_for(key, targets).partials(make_batch<Partial<Key, Accumulator>>);
-        typed<Partial<Key, Accumulator>>(partials).push(Partial<Key, Accumulator>{Key(as_view(key)), std::move(total)},
-                                                        start, Origin());
+        TypedBatch<Sum>& partials = typed<Sum>(target_for(key, targets).partials(make_batch<Sum>));
+        Record<Sum>& partial = partials.slot();
+        assign_key(partial.value.key, key);
+        partial.value.total = std::move(total);
+        partial.time = start;
+        partials.commit();
       }
       targets.front()->count_combined(slice.records);
       retire(slice);

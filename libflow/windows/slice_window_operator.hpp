@@ -34,7 +34,7 @@ template <class T, class Out, class KeyOf, class Aggregate, class Emit>
 class SliceWindowOperator final : public Operator {
   using Key = KeyType<KeyOf, T>;
   using Accumulator = AccumulatorOf<Aggregate, T>;
-  using Table = SliceTable<Key, Accumulator>;
+  using Table = DenseKeyMap<CompactKey<Key>, Accumulator>;
   using Queues = KeyMap<Key, PaneQueue<Accumulator>>;
 
  public:
@@ -52,21 +52,20 @@ class SliceWindowOperator final : public Operator {
 
   Progress process(Input& input) override {
     if (const BatchPtr partials = input.batch.take_partials()) merge(*partials);
-    Lookahead<T> lookahead(input, recent_.latest() != nullptr && is_large(*recent_.latest()));
+    auto lookahead = lookahead_over(input.records<T>(), key_of_, recent_.outgrow_caches(&Table::size));
     return replay<T>(*this, input, [&](Record<T>& record) {
-      lookahead.visit(record, [&](const T& value) {
-        if (Table* table = recent_.find(record.time)) prefetch_entry(*table, std::invoke(key_of_, value));
-      });
       Table* table = open_slice_at(record.time);
       if (table == nullptr) [[unlikely]] {
         take_behind_watermark(record);
         return !outputs_.full();
       }
-      const auto& key = std::invoke(key_of_, std::as_const(record.value));
-      if (const auto entry = table->find(key); entry != table->end()) [[likely]] {
-        aggregate_.add(entry->second, std::as_const(record.value));
+      const T& value = record.value;
+      const std::uint64_t hash = lookahead.hash_of(record);
+      const auto& key = std::invoke(key_of_, value);
+      if (const auto entry = table->find(key, hash); entry != table->end()) [[likely]] {
+        aggregate_.add(entry->second, value);
       } else {
-        start_entry(*table, key, record.value);
+        table->add(key, hash, [&] { return aggregate_.start(value); });
       }
       return true;
     });
@@ -103,14 +102,14 @@ class SliceWindowOperator final : public Operator {
       snapshot.add(key, SliceEntry{kind, {slice, slice}}, true, total);
     };
     for (auto& [slice, table] : open_) {
-      for (const auto& entry : table) add(entry.first, SliceEntry::Kind::open, slice, entry.second);
+      for (const auto& entry : table) add(as_key(entry.first), SliceEntry::Kind::open, slice, entry.second);
     }
     for (const auto& entry : queues_) {
       entry.second.for_each(
           [&](Timestamp slice, const Accumulator& total) { add(entry.first, SliceEntry::Kind::queued, slice, total); });
     }
     for (auto& [slice, table] : fired_.slices()) {
-      for (const auto& entry : table) add(entry.first, SliceEntry::Kind::fired, slice, entry.second);
+      for (const auto& entry : table) add(as_key(entry.first), SliceEntry::Kind::fired, slice, entry.second);
     }
     for (const auto& [window, revisions] : fired_.revisions()) {
       for (const auto& [key, next] : revisions)
@@ -122,10 +121,11 @@ class SliceWindowOperator final : public Operator {
     const auto key = entries.read<Key>();
     const auto [kind, window, revision] = entries.read<SliceEntry>();
     auto total = entries.read<std::optional<Accumulator>>();
+    const auto add_to = [&](Table& table) { table.find_or_add(key, [&] { return std::move(*total); }); };
     switch (kind) {
-      case SliceEntry::Kind::open: open_slice_at(window.start)->emplace(key, std::move(*total)); return;
+      case SliceEntry::Kind::open: add_to(*open_slice_at(window.start)); return;
       case SliceEntry::Kind::queued: enqueue(key, window.start, std::move(*total)); break;
-      case SliceEntry::Kind::fired: fired_.slices()[window.start].emplace(key, std::move(*total)); break;
+      case SliceEntry::Kind::fired: add_to(fired_.slices()[window.start]); break;
       case SliceEntry::Kind::revision: fired_.revisions()[window][key] = revision; return;
     }
     set_next_due();
@@ -135,14 +135,28 @@ class SliceWindowOperator final : public Operator {
   /// A window whose keys are being emitted, which may take many calls.
   struct Sweep {
     Window window;
-    typename Table::iterator next_entry = {};
+    typename Table::Iterator next_entry = {};
     typename Queues::iterator next_queue = {};
     /// That queue's total, while it is being emitted.
     std::optional<Accumulator> total = {};
   };
 
-  [[gnu::noinline]] void start_entry(Table& table, const auto& key, const T& value) {
-    table.emplace(key, aggregate_.start(value));
+  template <class Item>
+  auto lookahead_over(std::span<Record<Item>> records, const auto& key_of, bool wanted) {
+    return KeyLookahead(
+        records, wanted,
+        [this, &key_of](const Record<Item>& record) { return hasher_(std::invoke(key_of, record.value)); },
+        [this](const Record<Item>& record) { return recent_.find(record.time); });
+  }
+
+  /// It lasts until the next call.
+  const Key& as_key(const CompactKey<Key>& stored) {
+    if constexpr (std::same_as<Key, CompactKey<Key>>) {
+      return stored;
+    } else {
+      assign_key(whole_key_, stored);
+      return whole_key_;
+    }
   }
 
   /// Null if the time's slice is not open.
@@ -154,21 +168,26 @@ class SliceWindowOperator final : public Operator {
   [[gnu::noinline]] Table* look_up_slice(Timestamp time) {
     const WindowGrid::Placement place = grid_->place(time);
     if (place.in_gap || place.first.last() <= watermark_) return nullptr;
-    auto [slice, fresh] = open_.try_emplace(place.slice.start, 0, hasher_);
+    auto [slice, fresh] = open_.try_emplace(place.slice.start, hasher_);
     if (fresh && spare_) slice->second = *std::exchange(spare_, std::nullopt);
     next_due_ = std::min(next_due_, place.first.last());
-    return recent_.remember(place.slice, slice->second);
+    return recent_.remember(time, place.slice, slice->second);
   }
 
   void merge([[maybe_unused]] Batch& partials) {
     if constexpr (OrderBlind<Aggregate, T>) {
-      for (auto& [partial, slice, origin] : typed<Partial<Key, Accumulator>>(partials).records()) {
-        Table* table = open_slice_at(slice);
+      using Sum = Partial<Key, Accumulator>;
+      const std::span<Record<Sum>> records = typed<Sum>(partials).records();
+      constexpr auto key_of = &Sum::key;
+      auto lookahead = lookahead_over(records, key_of, true);
+      for (Record<Sum>& record : records) {
+        Table* table = open_slice_at(record.time);
         if (table == nullptr) throw Error("a partial sum arrived after its window had fired, which is a fault in flow");
-        if (const auto entry = table->find(partial.key); entry != table->end()) {
-          aggregate_.merge(entry->second, partial.total);
+        const std::uint64_t hash = lookahead.hash_of(record);
+        if (const auto entry = table->find(record.value.key, hash); entry != table->end()) {
+          aggregate_.merge(entry->second, record.value.total);
         } else {
-          table->emplace(std::move(partial.key), std::move(partial.total));
+          table->add(record.value.key, hash, [&] { return std::move(record.value.total); });
         }
       }
     }
@@ -242,7 +261,7 @@ class SliceWindowOperator final : public Operator {
       const bool kept = lateness_.revisable_for() > Duration(0);
       const Timestamp pane = pane_of(slice);
       for (auto& entry : table)
-        queues_[entry.first].add(pane, kept ? entry.second : std::move(entry.second), aggregate_);
+        queues_[as_key(entry.first)].add(pane, kept ? entry.second : std::move(entry.second), aggregate_);
       close_first_slice();
     }
     if (is_sparse(queues_)) queues_.rehash(0);
@@ -252,7 +271,7 @@ class SliceWindowOperator final : public Operator {
 
   bool sweep_slice() {
     for (auto& entry = sweep_->next_entry; entry != open_.begin()->second.end(); ++entry) {
-      if (outputs_.full() || !emit(entry->first, {sweep_->window}, entry->second)) return false;
+      if (outputs_.full() || !emit(as_key(entry->first), {sweep_->window}, entry->second)) return false;
     }
     close_first_slice();
     return true;
@@ -301,6 +320,7 @@ class SliceWindowOperator final : public Operator {
   Aggregate aggregate_;
   Emit emit_;
   KeyHasher hasher_;
+  Key whole_key_{};
 
   Timestamp watermark_ = Timestamp::min();
   /// A watermark below this has nothing to fire or discard.

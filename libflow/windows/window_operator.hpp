@@ -14,20 +14,18 @@
 namespace flow {
 
 /// Finds a key's window by a time in it, which stays true when a session grows or merges.
-template <class Key>
 struct WindowTarget {
-  Key key;
+  EntryId key{};
   Timestamp inside;
 };
 
 /// Any windows, with any trigger: each key's window has its own content, trigger and timers.
 /// `emit(key, firing, result, collector)` makes the output. Port 1 takes the late records.
 template <class T, class Out, class KeyOf, class Assigner, class Trigger, class Content, class Emit>
-class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, Assigner, Trigger, Content, Emit>,
-                                                  WindowTarget<KeyType<KeyOf, T>>> {
+class WindowOperator final
+    : public TimedOperator<WindowOperator<T, Out, KeyOf, Assigner, Trigger, Content, Emit>, WindowTarget> {
   using Key = KeyType<KeyOf, T>;
-  using Target = WindowTarget<Key>;
-  using Base = TimedOperator<WindowOperator, Target>;
+  using Base = TimedOperator<WindowOperator, WindowTarget>;
   friend Base;
   using Base::clocks_;
   using Base::lateness_;
@@ -41,15 +39,18 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
         trigger_(std::move(trigger)),
         content_(std::move(content)),
         emit_(std::move(emit)),
-        windows_(0, this->own_hasher()) {
+        windows_(this->own_hasher()) {
     assigner_.localize(setup.context.options.time_zone);
   }
 
   Progress process(Input& input) override {
-    return this->template take<T>(input, [this](Record<T>& record) {
+    const auto hash_of = [this](const Record<T>& record) {
+      return windows_.hash_of(std::invoke(key_of_, record.value));
+    };
+    return this->template take<T>(input, hash_of, [this](Record<T>& record, std::uint64_t hash) {
       const T& value = record.value;
       const Timestamp time = domain == TimeDomain::processing ? clocks_.now : record.time;
-      const auto entry = find_or_add(windows_, std::invoke(key_of_, value), [] { return Windows(); });
+      const auto entry = windows_.find_or_add(std::invoke(key_of_, value), hash, [] { return Windows(); });
       bool placed = false;
       assigner_.for_each_window(value, time, [&](const Window& window) {
         if (Pane* pane = pane_for(window, entry->second)) {
@@ -94,7 +95,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   }
 
   void restore_entry(Deserializer& entries) override {
-    const Entry entry = windows_.try_emplace(entries.read<Key>()).first;
+    const Entry entry = windows_.find_or_add(entries.read<Key>(), [] { return Windows(); });
     ++panes_;
     Pane& pane = entry->second.insert({entries.read<Window>(), trigger_});
     entries.read_into(pane.trigger);
@@ -126,7 +127,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     Timers timers = {};
   };
   using Windows = OpenWindows<Pane>;
-  using Entry = typename KeyMap<Key, Windows>::iterator;
+  using Entry = typename DenseKeyMap<Key, Windows>::Found;
 
   /// Null if the window has expired.
   Pane* pane_for(Window window, Windows& windows) {
@@ -144,9 +145,9 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     return &windows.insert({window, trigger_, is_complete(window)});
   }
 
-  Pane close(Pane& pane, Windows& windows) {
+  void close(const Pane& pane, Windows& windows) {
     --panes_;
-    return windows.take(pane);
+    windows.erase(pane);
   }
 
   /// Makes one session of the window and all those that it overlaps or touches, the first of which is `first`.
@@ -155,12 +156,13 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     Timestamp end = std::max(first.window.end, window.end);
     while (Pane* next = windows.ending_from(first.window.end + Duration(1))) {
       if (next == &first || next->window.start > window.end) break;
-      Pane part = close(*next, windows);
+      Pane& part = *next;
       end = std::max(end, part.window.end);
       first.unfired |= part.unfired;
       if (first.stored && part.stored) content_.merge(*first.stored, *part.stored);
       if (!first.stored) first.stored = std::move(part.stored);
       later_triggers.push_back(std::move(part.trigger));
+      close(part, windows);
     }
     Pane& merged = windows.reshape(first, {std::min(first.window.start, window.start), end});
     merged.complete = is_complete(merged.window);
@@ -197,7 +199,8 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
       }
     }
     if (due.domain == domain && expires && expiry_time(pane.window) <= due.time) {
-      never_fired_ += close(pane, entry->second).unfired;
+      never_fired_ += pane.unfired;
+      close(pane, entry->second);
     } else {
       book_or_drop(pane, entry);
     }
@@ -228,7 +231,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
     Deadline own_turn = expires ? expiry_time(pane.window) : never;
     if (!pane.complete && (expires || TakesTimers<Trigger>)) own_turn = end_time(pane.window);
     const auto timer = [&](TimeDomain in) { return TakesTimers<Trigger> ? pane.timers.earliest(in) : never; };
-    const auto target = [&] { return Target{entry->first, pane.window.last()}; };
+    const auto target = [&] { return WindowTarget{entry.id(), pane.window.last()}; };
     this->book(pane.timers, domain, earlier(own_turn, timer(domain)), target);
     this->book(pane.timers, other_domain, timer(other_domain), target);
   }
@@ -245,12 +248,11 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
 
   TriggerContext context_for(Pane& pane) const { return {{pane.timers, clocks_}, pane.window, domain, pane.complete}; }
 
-  KeyMap<Key, Windows>& table() { return windows_; }
-  static const Key& key_in(const Target& target) { return target.key; }
-  void prefetch(const T& value) { prefetch_entry(windows_, std::invoke(key_of_, value)); }
+  DenseKeyMap<Key, Windows>& table() { return windows_; }
+  static EntryId key_in(const WindowTarget& target) { return target.key; }
 
   /// Null if the target's window is gone, even if its key has later ones.
-  static Pane* cell_of(const Target& target, Windows& windows) {
+  static Pane* cell_of(const WindowTarget& target, Windows& windows) {
     Pane* pane = windows.ending_from(target.inside + Duration(1));
     if (pane == nullptr) return nullptr;
     return (Assigner::merges ? pane->window.start : pane->window.last()) <= target.inside ? pane : nullptr;
@@ -262,7 +264,7 @@ class WindowOperator final : public TimedOperator<WindowOperator<T, Out, KeyOf, 
   Trigger trigger_;
   Content content_;
   Emit emit_;
-  KeyMap<Key, Windows> windows_;
+  DenseKeyMap<Key, Windows> windows_;
   /// Windows that ended with records that no firing had seen.
   std::uint64_t panes_ = 0;
   std::uint64_t never_fired_ = 0;

@@ -79,6 +79,7 @@ class WindowJoin final : public WindowedOperator {
         hash_join_.for_each_pair<Row, Row>(rows_[left_side], rows_[right_side], [&](const Row& left, const Row& right) {
           joiner_.propose(left_side, left.kept, right.kept);
           pairs_.emplace_back(&left, &right);
+          return true;
         });
     for (const std::uint32_t match : joiner_.test()) {
       pairs_[match].first->has_partner = pairs_[match].second->has_partner = true;

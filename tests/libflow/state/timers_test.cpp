@@ -74,11 +74,11 @@ TEST_CASE("a key's timers are a set for each clock") {
     std::mt19937_64 random(seed);
     Timers timers;
     std::map<TimeDomain, std::set<Timestamp>> model;
-    for (int step = 0; step < 200; ++step) {
-      const std::uint64_t choice = random() % (2 + seed % 7);
+    for (int step = 0; step < 400; ++step) {
+      const std::uint64_t choice = random() % (2 + seed % 7 * (seed % 11));
       const Timer timer{choice == 1 ? Timestamp::max() : Timestamp() - Duration(choice),
                         random() % 3 == 0 ? TimeDomain::processing : TimeDomain::event};
-      if (random() % 50 == 0) {
+      if (random() % (50 + 5 * seed) == 0) {
         timers.clear();
         model.clear();
       } else if (random() % 2 == 0) {
@@ -90,6 +90,7 @@ TEST_CASE("a key's timers are a set for each clock") {
       for (const TimeDomain domain : {TimeDomain::event, TimeDomain::processing}) {
         REQUIRE((timers.earliest(domain) == (model[domain].empty() ? never : *model[domain].begin())));
       }
+      REQUIRE(timers.list().size() == model[TimeDomain::event].size() + model[TimeDomain::processing].size());
       REQUIRE(timers.empty() == (model[TimeDomain::event].empty() && model[TimeDomain::processing].empty()));
     }
   }
