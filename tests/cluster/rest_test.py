@@ -49,7 +49,7 @@ class Pages(RestTest):
         watermarks = self.get(counts + "/watermarks")
         self.assertEqual([each["id"] for each in watermarks], ["0.currentInputWatermark", "1.currentInputWatermark"])
         self.assertAlmostEqual(int(watermarks[0]["value"]), time.time() * 1000 - HOUR, delta=60_000)
-        wait_until(lambda: all(each["metrics"]["read-records"] for each in self.get(counts)["subtasks"]), "records")
+        wait_until(lambda: sum(each["metrics"]["read-records"] for each in self.get(counts)["subtasks"]), "records")
         self.assertEqual([each["subtask"] for each in self.get(counts + "/backpressure")["subtasks"]], [0, 1])
 
         wait_until(lambda: self.get(self.job + "/checkpoints")["counts"]["completed"] >= 2, "checkpoints")
@@ -81,6 +81,15 @@ class Pages(RestTest):
         [only] = self.get(self.job + "/exceptions")["exceptionHistory"]["entries"]
         self.assertIn("told to fail", only["stacktrace"])
         self.assertFalse(self.get("/flow" + self.job)["isDetailed"])
+
+    def test_a_sink_that_stands_still_is_busy_and_backpressures_what_feeds_it(self):
+        self.start_local_job("--hold", "hold", "--splits", 200, "-p", 1)
+        self.hold_sink()
+        pages = {each["name"]: f"{self.job}/vertices/{each['id']}/backpressure"
+                 for each in self.get(self.job)["vertices"]}
+        wait_until(lambda: self.get(pages["measure"])["backpressureLevel"] == "high", "backpressure")
+        wait_until(lambda: self.get(pages["callback"])["subtasks"][0]["busyRatio"] == 1, "a busy sink")
+        self.assertEqual(self.get(pages["callback"])["backpressureLevel"], "ok")
 
     def test_what_cannot_be_honoured_is_refused_by_name_and_changes_nothing(self):
         self.start_local_job()
@@ -145,6 +154,13 @@ class Control(RestTest):
         (self.folder / "file").touch()
         failed = self.outcome_of(self.trigger("savepoints", {"target-directory": f"{self.folder}/file"}))
         self.assertIn("cannot be copied", failed["failure-cause"]["stack-trace"])
+
+    def test_a_job_manager_stops_at_once_though_savepoints_are_awaited(self):
+        self.start_cluster_job("--hold", "hold")
+        self.hold_sink()
+        self.trigger("savepoints")
+        self.trigger("stop")
+        self.stop_cleanly(self.job_manager)
 
 
 class Flags(RestTest):

@@ -100,7 +100,7 @@ export function alignmentCard(job) {
     held !== null && marker(placeOf(held), `watermark ${watermarkText(held, job)}`, laggard ? 'warn' : ''),
     job.now >= from && job.now <= to && marker(placeOf(job.now), 'now', 'faint'),
   ];
-  const count = lanes.length < all.length ? `the last ${countText(lanes.length)} of ` : '';
+  const count = lanes.length < all.length ? `the lowest ${countText(lanes.length)} of ` : '';
   return card(
     'alignment',
     title,

@@ -1,7 +1,9 @@
 // Jobs in an application's actor system, on real threads.
 
 #include <csignal>
+#include <netinet/in.h>
 
+#include "actors/transport/descriptor.hpp"
 #include "tests/actors/user/application.hpp"
 #include "tests/support/catch.hpp"
 
@@ -33,6 +35,12 @@ Job endless_job() {
   return job;
 }
 
+bool is_open(int port) {
+  const Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
+  const sockaddr_in place{AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
+  return ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&place), sizeof(place)) == 0;
+}
+
 TEST_CASE_METHOD(RealApplication, "several jobs run at once in an application's system, and each can be stopped") {
   Numbers first;
   Numbers second;
@@ -51,6 +59,19 @@ TEST_CASE_METHOD(RealApplication, "several jobs run at once in an application's 
   CHECK(one.wait().status == JobStatus::finished);
   // The handles are still here, but they keep no actor alive.
   system.await_all_actors_done();
+}
+
+TEST_CASE_METHOD(RealApplication, "a job's web port opens after its link is given, and closes when the job ends") {
+  int port = 0;
+  const auto take_link = [&](const std::string& link) {
+    port = std::stoi(link.substr(link.rfind(':') + 1));
+    CHECK_FALSE(is_open(port));
+  };
+  const JobHandle job = start(system, endless_job(), {.web_port = 0}, {.on_web_link = take_link});
+  CHECK(is_open(port));
+  job.stop();
+  job.wait();
+  CHECK_FALSE(is_open(port));
 }
 
 TEST_CASE_METHOD(RealApplication, "a job's failure reaches callbacks, actors and whoever waits, even after the end") {
