@@ -5,36 +5,26 @@
 
 #include <fmt/core.h>
 
+#include "actors/command_line/shell_words.hpp"
 #include "libflow/simulation/simulation.hpp"
 
 namespace flow {
 namespace {
 
-std::string quoted_for_shell(const std::string& word) {
-  const auto plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=.,:/@%").find(static_cast<char>(letter)) != std::string::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
-}
-
 std::string replay_command(const Invocation& invocation, std::uint64_t seed) {
   const std::vector<std::string>& words = invocation.words;
   const auto operands = std::ranges::find(words, "--");
-  std::string command;
+  std::vector<std::string> command;
   for (auto word = words.begin(); word != operands; ++word) {
     if (*word == "--simulate" || *word == invocation.seed_flag) {
       ++word;
     } else if (!word->starts_with("--simulate=") && !word->starts_with(invocation.seed_flag + "=")) {
-      command += quoted_for_shell(*word) + " ";
+      command.push_back(*word);
     }
   }
-  command += fmt::format("--simulate 1 {} {}", invocation.seed_flag, seed);
-  for (auto word = operands; word != words.end(); ++word) command += " " + quoted_for_shell(*word);
-  return command;
+  command.insert(command.end(), {"--simulate", "1", invocation.seed_flag, std::to_string(seed)});
+  command.insert(command.end(), operands, words.end());
+  return shown_as_command(command);
 }
 
 }  // namespace

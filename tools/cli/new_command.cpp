@@ -9,6 +9,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include "actors/command_line/shell_words.hpp"
 #include "libflow/error.hpp"
 #include "libflow/platform/file_system.hpp"
 
@@ -47,7 +48,7 @@ void check(const std::string& name) {
 std::string prefix_option() {
   const std::string prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
   if (prefix == "/usr" || prefix == "/usr/local") return {};
-  return " -DCMAKE_PREFIX_PATH='" + boost::replace_all_copy(prefix, "'", "'\\''") + "'";
+  return " -DCMAKE_PREFIX_PATH=" + quoted_for_shell(prefix);
 }
 
 void write_starter(const fs::path& given) {
