@@ -8,12 +8,17 @@ constexpr std::chrono::seconds span{10};
 }  // namespace
 
 void RateWindow::add(const TaskMetrics& metrics) {
-  // A subtask that was slow to read its mail answers several requests at once.
-  if (readings_.size() > 1 && latest().span < Duration(metrics_interval) / 2) readings_.pop_back();
   const Counters& counters = metrics.counters;
   readings_.push_back(
       {metrics.age, metrics.busy, metrics.backpressured, counters.records_in, counters.records_out, counters.late});
   while (metrics.age - readings_[1].age >= span) readings_.erase(readings_.begin());
+}
+
+Rates RateWindow::latest() const {
+  // A subtask that was slow to read its mail answers several requests at once.
+  auto from = readings_.end() - 1;
+  while (from != readings_.begin() && readings_.back().age - from->age < Duration(metrics_interval) / 2) --from;
+  return between(*from, readings_.back());
 }
 
 Rates RateWindow::between(const Reading& from, const Reading& to) {

@@ -14,8 +14,8 @@ class RateWindow {
   void add(const TaskMetrics& metrics);
 
   Rates overall() const { return between(readings_.front(), readings_.back()); }
-  /// Between the last two reports.
-  Rates latest() const { return between(readings_[readings_.size() > 1 ? readings_.size() - 2 : 0], readings_.back()); }
+  /// Over about the last `metrics_interval`.
+  Rates latest() const;
 
  private:
   struct Reading {

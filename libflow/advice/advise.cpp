@@ -4,6 +4,7 @@
 
 #include "libflow/advice/snippets.hpp"
 #include "libflow/advice/wording.hpp"
+#include "libflow/formats/values/printable.hpp"
 #include "libflow/time/duration_text.hpp"
 #include "libflow/time/time_text.hpp"
 

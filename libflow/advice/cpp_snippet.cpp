@@ -5,9 +5,9 @@
 
 #include "libflow/advice/disorder_meter.hpp"
 #include "libflow/advice/snippets.hpp"
-#include "libflow/advice/wording.hpp"
 #include "libflow/formats/values/ascii.hpp"
 #include "libflow/formats/values/field_names.hpp"
+#include "libflow/formats/values/printable.hpp"
 #include "libflow/time/duration_text.hpp"
 
 namespace flow::advice {

@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include "libflow/advice/snippets.hpp"
-#include "libflow/advice/wording.hpp"
 #include "libflow/formats/csv/csv_encoder.hpp"
 #include "libflow/formats/values/ascii.hpp"
 #include "libflow/formats/values/field_names.hpp"
+#include "libflow/formats/values/printable.hpp"
 
 namespace flow::advice {
 namespace {

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "libflow/formats/values/fault.hpp"
-
 namespace flow::advice {
 
 std::string counted(std::uint64_t number, std::string_view noun) {
@@ -30,21 +28,6 @@ std::string rounded(Duration span) {
       return number < 100 ? fmt::format("{:.3g}{}", number, name) : fmt::format("{:.0f}{}", number, name);
   }
   return span == Duration(0) ? "0s" : fmt::format("{}ms", span.count());
-}
-
-std::string printable(std::string_view text, std::string_view kept) {
-  std::string shown;
-  for (std::size_t length = 1; !text.empty(); text.remove_prefix(length)) {
-    length = 1;
-    if ((text[0] >= ' ' && text[0] <= '~') || kept.find(text[0]) != std::string_view::npos) {
-      shown += text[0];
-      continue;
-    }
-    while (length < std::min<std::size_t>(text.size(), 4) && (text[length] & 0xC0) == 0x80) ++length;
-    const std::string quoted = formats::excerpt(text.substr(0, length));
-    shown.append(quoted, 1, quoted.size() - 2);
-  }
-  return shown;
 }
 
 }  // namespace flow::advice

@@ -15,7 +15,4 @@ std::string percent(std::uint64_t part, std::uint64_t whole);
 /// To three digits: `204ms`, `6.07s`, `1.51min`.
 std::string rounded(Duration span);
 
-/// Escapes what is not UTF-8 or could command a terminal, but for the ASCII characters in `kept`.
-std::string printable(std::string_view text, std::string_view kept = {});
-
 }  // namespace flow::advice

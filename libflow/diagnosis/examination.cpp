@@ -1,8 +1,8 @@
 #include "libflow/diagnosis/examination.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "libflow/formats/values/printable.hpp"
 #include "libflow/report/time_words.hpp"
 
 namespace flow {
@@ -22,7 +22,7 @@ std::set<VertexId> walk_upstream(const JobGraph& graph, VertexId vertex, const a
 
 void Examination::add(Finding finding) {
   // It goes to terminals and logs, and may quote a key or a file's name.
-  std::ranges::replace_if(finding.cause, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, '?');
+  finding.cause = printable(finding.cause);
   const auto is_like_it = [&](const Finding& found) {
     return found.ailment == finding.ailment && found.vertex == finding.vertex;
   };

@@ -12,7 +12,7 @@
 
 #include "actors/command_line/parsed_option.hpp"
 #include "libflow/advice/advise.hpp"
-#include "libflow/advice/wording.hpp"
+#include "libflow/formats/values/printable.hpp"
 #include "libflow/time/duration_text.hpp"
 #ifdef FLOW_WITH_KAFKA
 #include "libflow/kafka/source/source_settings.hpp"
@@ -94,7 +94,7 @@ void run_on_threads(std::size_t count, const std::function<void(std::size_t)>& w
 }
 
 void advise(Flags& flags) try {
-  const auto warn = [](const std::string& text) { std::cerr << "warning: " + advice::printable(text, "\n") + '\n'; };
+  const auto warn = [](const std::string& text) { std::cerr << "warning: " + printable(text, "\n") + '\n'; };
   const OperatorContext context{.task = {},
                                 .name = "advise",
                                 .parallelism = std::clamp(std::thread::hardware_concurrency(), 1U, 16U),
@@ -109,7 +109,7 @@ void advise(Flags& flags) try {
   std::cout << (flags.format == "json" ? to_json(advice) : to_text(advice, flags.question.delays)) << std::flush;
   if (!std::cout) throw Error("cannot write to standard output");
 } catch (const std::exception& error) {
-  throw Error(in_terms_of_flags(advice::printable(error.what(), "\n")));
+  throw Error(in_terms_of_flags(printable(error.what(), "\n")));
 }
 
 /// As for `tumbling`, a size in days means calendar days.

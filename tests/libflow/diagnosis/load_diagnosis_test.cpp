@@ -82,10 +82,8 @@ struct JobWithKeys : WatchedJob {
 
 TEST_CASE_METHOD(JobWithKeys, "a hot key is named without its control characters, and is a warning once it hurts") {
   run_with(10, "tea\x1b[2J");
-  CHECK(
-      causes(Severity::note) ==
-      Lines{
-          "\"totals\" has a hot key: \"tea?[2J\" is on 100% of its records, and they all go to one of its 2 subtasks"});
+  CHECK(causes(Severity::note) == Lines{"\"totals\" has a hot key: \"tea\\x1b[2J\" is on 100% of its records, and they "
+                                        "all go to one of its 2 subtasks"});
   CHECK(warnings().empty());
 
   JobDetails details = run().details();
