@@ -74,6 +74,7 @@ class Accumulator {
 
   /// `times` is 1, or -1 to retract.
   virtual void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const = 0;
+  virtual void prefetch(const Column& /*values*/, std::span<const Addition> /*additions*/) const {}
   virtual void merge(Totals& totals, const Totals& later) const = 0;
   /// `add` may put work off, which must be done before `result` is asked for.
   virtual bool is_behind(const Totals& /*totals*/) const { return false; }

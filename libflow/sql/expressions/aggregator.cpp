@@ -110,6 +110,11 @@ void Aggregator::prepare(const RowBatch& input, Rows rows) {
   parts_->values = parts_->evaluator->evaluate(input, rows);
 }
 
+void Aggregator::prefetch(std::span<const Addition> additions) const {
+  parts_->for_each(
+      [&](const Accumulator& each, std::size_t index) { each.prefetch(*parts_->values[index], additions); });
+}
+
 void Aggregator::add(std::uint32_t row, Totals& totals) { parts_->add(row, 1, totals); }
 void Aggregator::retract(std::uint32_t row, Totals& totals) { parts_->add(row, -1, totals); }
 

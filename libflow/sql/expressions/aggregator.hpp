@@ -42,6 +42,8 @@ class Aggregator {
 
   /// Evaluates arguments and filters. `add` and `retract` then take any of these rows, while `input` stays as it is.
   void prepare(const RowBatch& input, Rows rows);
+  /// Starts loading what they will need into the cache.
+  void prefetch(std::span<const Addition> additions) const;
   void add(std::uint32_t row, Totals& totals);
   void retract(std::uint32_t row, Totals& totals);
 

@@ -1,5 +1,6 @@
 #include "libflow/sql/data/row_encoding.hpp"
 #include "libflow/sql/expressions/accumulator.hpp"
+#include "libflow/types/prefetch.hpp"
 
 namespace flow::sql {
 namespace {
@@ -20,6 +21,18 @@ class Distinct final : public Accumulator {
     std::string& waiting = place_.in(totals).extra->text;
     encode_cell(values, row, waiting);
     if (waiting.size() >= most_waiting_bytes) catch_up(totals);
+  }
+
+  /// Each loop loads what the next one reads.
+  void prefetch(const Column& values, std::span<const Addition> additions) const override {
+    for (const Addition& next : additions) prefetch_bytes(place_.in(*next.totals).extra, sizeof(Extra));
+    for (const Addition& next : additions) prefetch_bytes(&tally_of(place_.in(*next.totals)), sizeof(Tally));
+    for (const auto& [totals, row] : additions) {
+      if (values.is_null(row)) continue;
+      const Tally& tally = tally_of(place_.in(*totals));
+      if (values.storage() == Storage::integer) prefetch_entry(tally.numbers, values.get<Int>(row));
+      if (values.storage() == Storage::text) prefetch_entry(tally.texts, values.get<Text>(row));
+    }
   }
 
   void merge(Totals& totals, const Totals& later) const override {

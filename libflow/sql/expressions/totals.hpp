@@ -45,4 +45,10 @@ struct Totals {
 };
 BOOST_DESCRIBE_STRUCT(Totals, (), (words, extras))
 
+/// A row that is about to be added to those totals.
+struct Addition {
+  const Totals* totals;
+  std::uint32_t row;
+};
+
 }  // namespace flow::sql

@@ -40,7 +40,16 @@ class Grouping {
 
 class UpdatingGrouping : public Grouping {
  public:
-  using Grouping::Grouping;
+  UpdatingGrouping(const GroupAggregation& settings, const OperatorContext& context)
+      : Grouping(settings, context), has_distinct_(std::ranges::any_of(settings.calls, &AggregateCall::distinct)) {}
+
+  /// A result for each row leaves DISTINCT no time to gather values.
+  bool looks_ahead() const { return has_distinct_; }
+  void expect(const Group& group, std::uint32_t row) { expected_.push_back({&group.totals, row}); }
+  void prefetch_expected() {
+    aggregator_.prefetch(expected_);
+    expected_.clear();
+  }
 
   std::optional<Text> result(Group& group, std::string& scratch) const {
     if (is_empty(group)) return std::nullopt;
@@ -53,6 +62,10 @@ class UpdatingGrouping : public Grouping {
     decode_row(result, turn.out, decode_row(turn.key, turn.out));
     turn.out.commit(Timestamp::min(), origin, change);
   }
+
+ private:
+  bool has_distinct_;
+  std::vector<Addition> expected_;
 };
 
 class FinalGrouping : public Grouping {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <ranges>
 #include <string>
 
 #include "libflow/operators/timed_operator.hpp"
-#include "libflow/sql/operators/cell_table.hpp"
 #include "libflow/sql/operators/held_updates.hpp"
 
 namespace flow::sql {
@@ -26,9 +26,12 @@ namespace flow::sql {
 ///
 ///     optional<Text> result(State&, std::string& scratch)
 ///     void emit_result(const Turn&, Text result, Change, Origin)
+///
+/// While it says `looks_ahead()`, it is told of each stretch of rows beforehand, by `expect(const State&, row)` and
+/// then `prefetch_expected()`.
 template <class Logic>
-class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::string> {
-  using Base = TimedOperator<KeyedOperator, std::string>;
+class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, EntryId> {
+  using Base = TimedOperator<KeyedOperator, EntryId>;
   using State = typename Logic::State;
   friend Base;
   using Base::clocks_;
@@ -52,8 +55,9 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
     };
     return view_.process(input, prepare, [this](Input& records) {
       shape_output();
-      const Progress progress =
-          this->template take<RowRef>(records, [this](Record<RowRef>& record) { take_row(record); });
+      const auto hash_of = [this](const Record<RowRef>& record) { return cells_.hash_of(record.value.key); };
+      const Progress progress = this->template take<RowRef>(
+          records, hash_of, [this](const Record<RowRef>& record, std::uint64_t hash) { take_row(record, hash); });
       if constexpr (requires { &Logic::is_midway; }) records.position -= logic_.is_midway() ? 1 : 0;
       return progress;
     });
@@ -69,7 +73,8 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   }
 
   Progress finish() override {
-    if (keyed_.has_row_for_no_input && !std::exchange(has_had_key_, true)) book_or_drop(cells_.find_or_add(""), true);
+    if (keyed_.has_row_for_no_input && !std::exchange(has_had_key_, true))
+      book_or_drop(cells_.find_or_add(Text(), new_cell), true);
     // Expiry by the clock would only erase what goes anyway.
     return has_timers ? Base::finish() : Progress::done;
   }
@@ -77,7 +82,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   StateShape state_shape() const override { return keyed_shape<std::string, State, Timestamp>(keyed_.meaning); }
 
   void save(const CheckpointOrder&, Snapshot& snapshot) override {
-    cells_.for_each([&](const std::string& key, const Cell& cell) { snapshot.add(key, cell.state, cell.last_used); });
+    for (const auto& [key, cell] : cells_) snapshot.add(key, cell.state, cell.last_used);
   }
 
   void restore(std::span<const TaskState> states) override {
@@ -85,7 +90,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   }
 
   void restore_entry(Deserializer& entries) override {
-    Entry entry = cells_.find_or_add(entries.read<std::string>());
+    const Entry entry = cells_.find_or_add(entries.read<std::string>(), new_cell);
     entries.read_into(entry->second.state);
     entries.read_into(entry->second.last_used);
     has_had_key_ = true;
@@ -101,14 +106,17 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
     /// Its update waits for the end of the mini-batch.
     bool held = false;
   };
-  using Cells = CellTable<Cell>;
-  using Entry = typename Cells::Entry*;
+  using Cells = DenseKeyMap<std::string, Cell>;
+  using Entry = typename Cells::Found;
 
   static constexpr bool has_timers = requires { &Logic::due; };
   static constexpr bool has_one_result = requires { &Logic::result; };
 
-  void take_row(Record<RowRef>& record) {
-    Entry entry = cells_.find_or_add(record.value.key);
+  static Cell new_cell() { return {}; }
+
+  void take_row(const Record<RowRef>& record, std::uint64_t hash) {
+    if constexpr (requires { &Logic::looks_ahead; }) look_ahead_from(record.value.row);
+    const Entry entry = cells_.find_or_add(record.value.key, hash, new_cell);
     if (renews(entry->second.state)) entry->second.last_used = clocks_.now;
     has_had_key_ = true;
     if constexpr (has_one_result) {
@@ -120,6 +128,16 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
       apply(entry, record);
     }
     book_or_drop(entry);
+  }
+
+  void look_ahead_from(std::uint32_t first) {
+    constexpr std::uint32_t stretch = 32;
+    if (first % stretch != 0 || !logic_.looks_ahead() || keyed_.mini_batch) return;
+    for (const Record<RowRef>& next : view_.records().records().subspan(first) | std::views::take(stretch)) {
+      if (const Entry entry = cells_.find(next.value.key); entry != cells_.end())
+        logic_.expect(entry->second.state, next.value.row);
+    }
+    logic_.prefetch_expected();
   }
 
   void apply(Entry entry, const Record<RowRef>& record) {
@@ -179,9 +197,9 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   void book_or_drop(Entry entry, bool even_if_empty = false) {
     Cell& cell = entry->second;
     if (!even_if_empty && logic_.is_empty(cell.state)) return cells_.erase(entry);
-    const auto key = [&] { return entry->first; };
-    if constexpr (has_timers) this->book(cell.timers, keyed_.clock, logic_.due(cell.state), key);
-    if (keyed_.ttl) this->book(cell.timers, TimeDomain::processing, cell.last_used + *keyed_.ttl, key);
+    const auto id = [&] { return entry.id(); };
+    if constexpr (has_timers) this->book(cell.timers, keyed_.clock, logic_.due(cell.state), id);
+    if (keyed_.ttl) this->book(cell.timers, TimeDomain::processing, cell.last_used + *keyed_.ttl, id);
   }
 
   void shape_output() { rows_of(this->outputs_[0]).shape(keyed_.output); }
@@ -191,7 +209,6 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, std::stri
   }
 
   Cells& table() { return cells_; }
-  void prefetch(const RowRef& row) { prefetch_entry(cells_, row.key); }
 
   KeyedSetup keyed_;
   RowView view_;
