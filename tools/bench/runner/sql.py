@@ -1,4 +1,4 @@
-"""Each script of ../sql/cases through `flow sql`, and on Flink."""
+"""Each script of ../sql/cases, and the file workloads, through `flow sql`, and on Flink."""
 
 import collections
 import contextlib
@@ -12,11 +12,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from . import scaling
-from .bench import Bench
+from .bench import Bench, totals_digest
 from .commands import BIN, Failure, Report, build, output_of, scratch
 from .flink import Flink
 from .runs import Run, warmed
 from .sql_inputs import SCRIPTS, TABLES, Shape, bring_into_memory, files_of, filled
+from .workloads import Files
 
 # Runs the script in that file, leaves what it prints in FILE.out, and gives its `seconds` and `peak_rss_mb`.
 Engine = Callable[[pathlib.Path], Report]
@@ -52,6 +53,10 @@ def one_jvm(bench: Bench) -> Iterator[Engine]:
         yield run
 
 
+def with_rate(report: Report, events: int) -> Report:
+    return report | {"events": events, "events_per_second": events / report["seconds"]}
+
+
 def digest(printed: Iterable[str], written: Iterable[str]) -> Report:
     """Of the table that the printed changes leave, such as `2> -U[1, 5]`, and of the written lines."""
     table = collections.Counter(written)
@@ -79,7 +84,7 @@ class Script:
 
     def flink(self, bench: Bench, flink: Flink, events: int) -> Run:
         def run(rows: int) -> Run:
-            job = self._whole(bench, rows, "blackhole", pathlib.Path())
+            job = self.whole(bench, rows, "blackhole", pathlib.Path())
             return Run.of("Flink", flink.recorded(self.name, lambda: self._measure(bench, self.jvm, rows), job))
 
         small = run(events)
@@ -94,12 +99,12 @@ class Script:
             if found["rows"] == 0:
                 raise Failure(f"{self.name} gave no rows")
         with self._run(bench, engine, rows, "blackhole") as (report, _):
-            return report | found | {"events": rows, "events_per_second": rows / report["seconds"]}
+            return with_rate(report | found, rows)
 
     @contextlib.contextmanager
     def _run(self, bench: Bench, engine: Engine, rows: int, sink: str) -> Iterator[tuple[Report, pathlib.Path]]:
         with scratch(bench.folder) as folder:
-            (folder / "script").write_text(self._whole(bench, rows, sink, folder))
+            (folder / "script").write_text(self.whole(bench, rows, sink, folder))
             for files in self._inputs(bench, rows).values():
                 bring_into_memory(files)
             yield engine(folder / "script"), folder
@@ -108,16 +113,34 @@ class Script:
         return {table: files_of(bench, table, self.shape.scaled_to(rows))
                 for table in TABLES if re.search(rf"\b{table}\b", self.text)}
 
-    def _whole(self, bench: Bench, rows: int, sink: str, folder: pathlib.Path) -> str:
+    def whole(self, bench: Bench, rows: int, sink: str, folder: pathlib.Path) -> str:
         paths = {table: "unused" for table in TABLES} | self._inputs(bench, rows)
         return filled((SCRIPTS / "tables.sql").read_text() + self.text, parallelism=self.shape.parallelism,
                       delay=self.shape.scaled_to(rows).delay(), sink=f"'connector' = '{sink}'",
                       output=folder / "output", **paths)
 
 
+def scripts(jvm: Engine) -> list[Script]:
+    texts = {file.stem: file.read_text() for file in SCRIPTS.glob("cases/*.sql")}
+    return [Script(name, text, Shape.of(text), jvm) for name, text in sorted(texts.items())]
+
+
+def file_workload(files: Files) -> scaling.Case:
+    def flow(bench: Bench, events: int) -> Run:
+        orders = bench.orders(files.name, {"events": events, "keys": files.keys})
+        bring_into_memory(orders)
+        with scratch(bench.folder) as folder:
+            text = filled((SCRIPTS / f"{files.name}.sql").read_text(), INPUT=orders, OUTPUT=folder / "output")
+            (folder / "script").write_text(f"SET 'parallelism.default' = '2';\n{text}")
+            report = with_rate(on_flow(folder / "script"), events)
+            return Run.of("flow", report | totals_digest(files.name)(folder / "output"))
+
+    return scaling.Case(files.events // 10, flow, lambda bench, flink, _: files.flink(bench, flink))
+
+
 def measure(bench: Bench) -> str:
-    texts = bench.chosen({file.stem: file.read_text() for file in sorted(SCRIPTS.glob("cases/*.sql"))})
-    build("flow_cli")
     with one_jvm(bench) as jvm:
-        return scaling.measure(bench, {name: Script(name, text, Shape.of(text), jvm).case()
-                                       for name, text in texts.items()})
+        cases = bench.chosen({**{form: file_workload(Files(form)) for form in ("csv", "json")},
+                              **{script.name: script.case() for script in scripts(jvm)}})
+        build("flow_cli", "limit")
+        return scaling.measure(bench, cases)

@@ -1,3 +1,2 @@
-SET 'table.exec.mini-batch.enabled' = 'true';
 CREATE TABLE results WITH (${sink}) AS
 SELECT product_id, COUNT(DISTINCT user_id) AS buyers FROM orders GROUP BY product_id;
