@@ -67,7 +67,7 @@ using JobMasterActor = Receives<
 /// What a JobMaster tells a subtask. Its TaskManager and its Worker pass these on.
 using TaskOrders =
     boost::mp11::mp_list<StartTask, DrainTask, CancelTask, FailTask, TriggerCheckpoint, CheckpointComplete,
-                         NextInputSplit, PendingFloorRose, RetireSplit, GroupWatermark, RequestMetrics>;
+                         NextInputSplit, PendingSplitsChanged, RetireSplit, GroupWatermark, RequestMetrics>;
 
 template <class... Messages>
 using ReceivesOrdersAnd = boost::mp11::mp_apply<Receives, boost::mp11::mp_push_back<TaskOrders, Messages...>>;

@@ -9,6 +9,8 @@ namespace flow {
 
 enum class Ailment : std::uint8_t {
   silent_split,
+  /// It has records, but is far behind the others.
+  lagging_split,
   frozen_time,
   /// No record comes at all.
   gap,

@@ -3,7 +3,7 @@
 // How a source's input reaches its readers. The first subtask lists the splits; the JobMaster hands them out.
 //
 //   SplitsDiscovered
-//   RequestNextInputSplit -> NextInputSplit, and PendingFloorRose to the other readers
+//   RequestNextInputSplit -> NextInputSplit, and PendingSplitsChanged to the other readers
 //
 // The splits of a watched source keep coming, so `SplitsDiscovered` does too, and those that have ended are forgotten:
 //
@@ -63,13 +63,13 @@ struct NextInputSplit {
   std::optional<InputSplit> split;
   /// The lowest floor among the splits that this reader may still get. Empty if there are none.
   std::optional<Timestamp> pending_floor;
-  /// As in `PendingFloorRose`.
+  /// As in `PendingSplitsChanged`.
   Timestamp held_elsewhere = Timestamp::max();
   ListingState listing = {};
 };
 
 /// Another reader took the split that held this one's time back, or new splits are waiting.
-struct PendingFloorRose {
+struct PendingSplitsChanged {
   TaskId task;
   std::optional<Timestamp> pending_floor;
   /// For watched splits that are read in turn: the lowest floor of those that other readers have, or if none has any,

@@ -6,7 +6,7 @@
 
 #include "actors/cluster/worker_process.hpp"
 #include "actors/dispatcher/dispatcher.hpp"
-#include "actors/dispatcher/executable_cache.hpp"
+#include "actors/storage/executable_cache.hpp"
 #include "libflow/report/job_words.hpp"
 
 namespace flow {

@@ -8,8 +8,8 @@
 
 #include "actors/cluster/cluster_node.hpp"
 #include "actors/cluster/worker_brief.hpp"
-#include "actors/dispatcher/state_claim.hpp"
 #include "actors/hosts/machine.hpp"
+#include "actors/storage/state_claim.hpp"
 #include "actors/task_manager/watchdog.hpp"
 #include "actors/task_manager/worker.hpp"
 #include "libflow/plan/compile.hpp"

@@ -6,9 +6,9 @@
 
 #include "actors/dispatcher/audience.hpp"
 #include "actors/dispatcher/job_store.hpp"
-#include "actors/dispatcher/state_claim.hpp"
 #include "actors/dispatcher/uploads.hpp"
 #include "actors/plain_actor.hpp"
+#include "actors/storage/state_claim.hpp"
 #include "libflow/plan/scaling.hpp"
 #include "libflow/report/job_words.hpp"
 

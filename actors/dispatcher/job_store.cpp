@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "actors/transport/user_folders.hpp"
+#include "actors/storage/user_folders.hpp"
 #include "libflow/checkpoint/stored_file.hpp"
 #include "libflow/report/job_words.hpp"
 #include "libflow/types/layout.hpp"

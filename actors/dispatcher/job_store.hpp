@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "actors/dispatcher/log_file.hpp"
+#include "actors/storage/log_file.hpp"
 #include "libflow/platform/file_system.hpp"
 #include "messages/job_messages.hpp"
 

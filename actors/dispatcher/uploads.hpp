@@ -5,7 +5,7 @@
 #include <caf/actor_addr.hpp>
 #include <caf/message.hpp>
 
-#include "actors/dispatcher/executable_cache.hpp"
+#include "actors/storage/executable_cache.hpp"
 #include "messages/dispatcher_messages.hpp"
 
 namespace flow {

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::size_t most_failures = 20;
 constexpr std::size_t most_moments = 600;
+/// A subtask that takes longer is deep in one call: it is busy, and passes nothing on.
+constexpr Duration longest_answer = 3 * metrics_interval;
 
 template <class T>
 void keep_last(std::size_t most, std::vector<T>& items, T item) {
@@ -76,9 +78,11 @@ void JobRecorder::look_at(const ExecutionGraph& tasks) {
     // None is asked for its metrics before all have started.
     if (std::exchange(subtask.state, task.state) < ExecutionState::running) subtask.heard = clock_.now();
     if (task.counters.serial > subtask.metrics.counters.serial) subtask.metrics.counters = task.counters;
+    const Duration unheard = clock_.now() - subtask.heard;
     if (is_terminal(task.state)) {
       subtask.rates = {};
-      rates_[index_of(task.task.vertex)][task.task.subtask] = {};
+    } else if (task.state == ExecutionState::running && unheard > longest_answer) {
+      subtask.rates = {.span = unheard, .busy = 1};
     }
   }
 }
@@ -99,8 +103,10 @@ void JobRecorder::tick() {
     sum_up(VertexId{index});
     const VertexDetails& vertex = details_.vertices[index];
     const VertexKind kind = details_.graph.vertices[index].kind;
-    for (const RateWindow& window : rates_[index]) {
-      const Rates rates = window.latest();
+    for (std::size_t subtask = 0; subtask < vertex.subtasks.size(); ++subtask) {
+      // One that has ended or is stuck has only old readings.
+      if (vertex.subtasks[subtask].rates.in == 0) continue;
+      const Rates rates = rates_[index][subtask].latest();
       if (kind == VertexKind::source) moment.read += rates.in;
       if (kind == VertexKind::sink) moment.written += rates.in;
       moment.late += rates.late;

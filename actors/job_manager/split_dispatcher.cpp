@@ -61,7 +61,7 @@ void SplitDispatcher::serve(Source& source, const TaskId& reader, Notices& notic
   const std::optional<Timestamp> floor_before = source.queue->pending_floor(reader.subtask);
   std::optional<InputSplit> split = source.queue->take(reader.subtask);
   if (split && source.keeps_in_step) source.open[split->index] = {reader.subtask, split->floor};
-  const PendingFloorRose news = source.news_for(reader);
+  const PendingSplitsChanged news = source.news_for(reader);
   notices.emplace_back(
       NextInputSplit{reader, std::move(split), news.pending_floor, news.held_elsewhere, source.listing});
   if (source.queue->shared() && news.pending_floor != floor_before) {
@@ -80,8 +80,8 @@ void SplitDispatcher::tell(Source& source, TaskId reader, std::uint32_t count, s
   }
 }
 
-PendingFloorRose SplitDispatcher::Source::news_for(const TaskId& reader) const {
-  PendingFloorRose news{reader, queue->pending_floor(reader.subtask)};
+PendingSplitsChanged SplitDispatcher::Source::news_for(const TaskId& reader) const {
+  PendingSplitsChanged news{reader, queue->pending_floor(reader.subtask)};
   if (keeps_in_step && open.empty() && !news.pending_floor) news.held_elsewhere = reached;
   for (const auto& [index, split] : open) {
     if (split.reader != reader.subtask) news.held_elsewhere = std::min(news.held_elsewhere, split.floor);

@@ -15,7 +15,7 @@ namespace flow {
 /// Hands out the splits of all of a job's sources. Each call returns what is to be sent to readers.
 class SplitDispatcher {
  public:
-  using Notices = std::vector<std::variant<NextInputSplit, PendingFloorRose, RetireSplit>>;
+  using Notices = std::vector<std::variant<NextInputSplit, PendingSplitsChanged, RetireSplit>>;
 
   explicit SplitDispatcher(const JobGraph& graph) : graph_(graph) {}
 
@@ -47,7 +47,7 @@ class SplitDispatcher {
     /// The highest watermark of a split that has ended.
     Timestamp reached = Timestamp::min();
 
-    PendingFloorRose news_for(const TaskId& reader) const;
+    PendingSplitsChanged news_for(const TaskId& reader) const;
   };
 
   void serve(Source& source, const TaskId& reader, Notices& notices) const;

@@ -49,7 +49,7 @@ class Subtask final : TaskLink {
         [this](const TriggerCheckpoint& order) { receive(order); },
         [this](const CheckpointComplete& news) { commit(news); },
         [this](const NextInputSplit& next) { receive(next); },
-        [this](const PendingFloorRose& news) { receive(news); },
+        [this](const PendingSplitsChanged& news) { receive(news); },
         [this](const RetireSplit& order) { receive(order.news); },
         [this](const GroupWatermark& news) { receive(news); },
         [this](const RequestMetrics&) { with_task([this] { task_->report_metrics(); }); },

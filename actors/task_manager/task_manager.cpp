@@ -66,7 +66,7 @@ class TaskManager {
         [this](TriggerCheckpoint& order) { pass_on(std::move(order)); },
         [this](const CheckpointComplete& order) { pass_on(order); },
         [this](NextInputSplit& order) { pass_on(std::move(order)); },
-        [this](const PendingFloorRose& order) { pass_on(order); },
+        [this](const PendingSplitsChanged& order) { pass_on(order); },
         [this](const RetireSplit& order) { pass_on(order); },
         [this](const GroupWatermark& order) { pass_on(order); },
         [this](const RequestMetrics& order) { pass_on(order); },

@@ -9,8 +9,8 @@
 #include <boost/algorithm/hex.hpp>
 #include <fmt/format.h>
 
+#include "actors/storage/user_folders.hpp"
 #include "actors/transport/descriptor.hpp"
-#include "actors/transport/user_folders.hpp"
 #include "libflow/error.hpp"
 
 namespace flow {

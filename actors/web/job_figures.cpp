@@ -40,20 +40,14 @@ std::vector<DisorderRange> disorder_of(std::span<const SubtaskDetails> subtasks)
   return ranges;
 }
 
-Rates rates_of(const SubtaskDetails& subtask, Timestamp now) {
-  const bool is_stuck = subtask.state == ExecutionState::running && now - subtask.heard > 3 * metrics_interval;
-  return is_stuck ? Rates{.busy = 1} : subtask.rates;
-}
-
-Rates rates_of(const VertexDetails& vertex, Timestamp now) {
+Rates rates_of(const VertexDetails& vertex) {
   Rates all;
   for (const SubtaskDetails& subtask : vertex.subtasks) {
-    const Rates rates = rates_of(subtask, now);
-    all.in += rates.in;
-    all.out += rates.out;
-    all.late += rates.late;
-    all.busy = std::max(all.busy, rates.busy);
-    all.backpressured = std::max(all.backpressured, rates.backpressured);
+    all.in += subtask.rates.in;
+    all.out += subtask.rates.out;
+    all.late += subtask.rates.late;
+    all.busy = std::max(all.busy, subtask.rates.busy);
+    all.backpressured = std::max(all.backpressured, subtask.rates.backpressured);
   }
   return all;
 }

@@ -26,10 +26,7 @@ struct DisorderRange {
 /// Of these subtasks together, in ascending order.
 std::vector<DisorderRange> disorder_of(std::span<const SubtaskDetails> subtasks);
 
-/// One that has stopped reporting is stuck in a call: it counts as busy, and as passing nothing on.
-Rates rates_of(const SubtaskDetails& subtask, Timestamp now);
-
 /// Records a second are summed, and shares of time are those of the subtask with the most.
-Rates rates_of(const VertexDetails& vertex, Timestamp now);
+Rates rates_of(const VertexDetails& vertex);
 
 }  // namespace flow

@@ -64,9 +64,9 @@ object activity_data(const Counters& counters, const Rates& rates, Timestamp wat
           {"watermark", time_or_null(watermark)}};
 }
 
-value subtask_data(Timestamp now, const SubtaskDetails& subtask) {
+value subtask_data(const SubtaskDetails& subtask) {
   const TaskMetrics& metrics = subtask.metrics;
-  object fields = activity_data(metrics.counters, rates_of(subtask, now), metrics.watermark);
+  object fields = activity_data(metrics.counters, subtask.rates, metrics.watermark);
   fields["taskManager"] = subtask.task_manager;
   fields["idle"] = metrics.idle;
   fields["openWindows"] = metrics.open_windows;
@@ -82,11 +82,11 @@ array vertices_data(const JobDetails& job) {
   array vertices;
   for (const VertexDetails& vertex : job.vertices) {
     const JobVertex& planned = job.graph.vertices.at(vertices.size());
-    object fields = activity_data(vertex.totals, rates_of(vertex, job.now), vertex.watermark);
+    object fields = activity_data(vertex.totals, rates_of(vertex), vertex.watermark);
     fields["name"] = planned.name;
     fields["kind"] = kinds.at(static_cast<std::size_t>(planned.kind));
     fields["parallelism"] = planned.parallelism;
-    fields["subtasks"] = array_of(vertex.subtasks, std::bind_front(subtask_data, job.now));
+    fields["subtasks"] = array_of(vertex.subtasks, subtask_data);
     fields["input"] = input_data(vertex);
     vertices.emplace_back(std::move(fields));
   }

@@ -237,7 +237,7 @@ Json backpressure(const KnownJob& job, VertexId vertex) {
   const VertexDetails& details = job.details.vertices.at(index_of(vertex));
   array subtasks;
   for (const SubtaskDetails& subtask : details.subtasks) {
-    const Rates rates = rates_of(subtask, job.details.now);
+    const Rates& rates = subtask.rates;
     subtasks.push_back(with_backpressure_level(rates.backpressured,
                                                {{"subtask", subtasks.size()},
                                                 {"ratio", rates.backpressured},
@@ -245,7 +245,7 @@ Json backpressure(const KnownJob& job, VertexId vertex) {
                                                 {"idleRatio", std::max(1 - rates.busy - rates.backpressured, 0.0)}}));
   }
   return with_backpressure_level(
-      rates_of(details, job.details.now).backpressured,
+      rates_of(details).backpressured,
       {{"status", "ok"}, {"end-timestamp", job.details.now.millis()}, {"subtasks", std::move(subtasks)}});
 }
 

@@ -26,7 +26,8 @@ void add_keepers(const Examination& examination, VertexId input, std::vector<Tim
     if (!subtask.metrics.input || subtask.metrics.watermark == Timestamp::max()) continue;
     for (const SplitMetrics& split : subtask.metrics.input->splits) {
       const bool is_numbered = split.name.starts_with("split ") || split.name.starts_with("subtask ");
-      keepers.push_back({input, is_numbered ? split.name + " of " + examination.name(input) : split.name, split, subtask.heard});
+      keepers.push_back(
+          {input, is_numbered ? split.name + " of " + examination.name(input) : split.name, split, subtask.heard});
     }
   }
   if (keepers.size() > before || vertex.watermark == Timestamp::max()) return;
@@ -36,7 +37,8 @@ void add_keepers(const Examination& examination, VertexId input, std::vector<Tim
                      {.name = {},
                       .watermark = vertex.watermark,
                       .silent_for = examination.job.now - vertex.last_record,
-                      .idle = idle}, examination.job.now});
+                      .idle = idle},
+                     examination.job.now});
 }
 
 /// With those of other sources that its own are aligned with. Lowest first.
@@ -140,6 +142,21 @@ bool is_held_back(const Examination& examination, VertexId vertex) {
   });
 }
 
+/// In a finite input, splits are expected to be far apart.
+void note_if_lagging(Examination& examination, VertexId waiting, Wait wait) {
+  std::vector<TimeKeeper> keepers = keepers_of(examination, waiting);
+  std::erase_if(keepers, [](const TimeKeeper& keeper) { return keeper.split.idle; });
+  if (keepers.empty() || !examination.is_endless()) return;
+  const TimeKeeper& laggard = keepers.front();
+  if (laggard.split.silent_for >= patience || laggard.split.watermark == Timestamp::min()) return;
+  const Duration skew = keepers.back().split.watermark - laggard.split.watermark;
+  if (skew < 2 * patience || keepers.back().split.watermark < wait.until) return;
+  examination.add({Ailment::lagging_split, Severity::note, laggard.input,
+                   fmt::format("{} is {} behind {}, and {} waits for it", laggard.name, roughly(skew),
+                               keepers.back().name, examination.name(waiting)),
+                   "Check its producer. To keep the others' windows from piling up meanwhile, set align(...)."});
+}
+
 void note_if_empty(Examination& examination, VertexId source) {
   const VertexDetails& vertex = examination[source];
   const Duration waited = examination.job.now - vertex.last_record;
@@ -154,9 +171,12 @@ void note_if_empty(Examination& examination, VertexId source) {
 void examine_stalls(Examination& examination) {
   for (const VertexId id : examination.vertices()) {
     const VertexDetails& vertex = examination[id];
-    if (vertex.totals.wait && examination.job.now - vertex.watermark_moved >= patience &&
-        !is_held_back(examination, id))
+    if (!vertex.totals.wait) continue;
+    if (examination.job.now - vertex.watermark_moved < patience) {
+      note_if_lagging(examination, id, *vertex.totals.wait);
+    } else if (!is_held_back(examination, id)) {
       Stall(examination, id, *vertex.totals.wait).explain();
+    }
   }
   for (const VertexId id : examination.vertices()) {
     if (examination.job.graph[id].kind == VertexKind::source) note_if_empty(examination, id);

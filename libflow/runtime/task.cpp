@@ -64,7 +64,7 @@ void Task::receive(const NextInputSplit& next) {
   if (source_ != nullptr) source_->assign(next);
 }
 
-void Task::receive(const PendingFloorRose& update) {
+void Task::receive(const PendingSplitsChanged& update) {
   if (source_ != nullptr) source_->set_pending(update.pending_floor, update.held_elsewhere);
 }
 

@@ -29,7 +29,7 @@ class Task {
   void receive(ChannelEvent event) { input_.receive(std::move(event)); }
   void receive(Credit credit) { output_.on_credit(std::move(credit)); }
   void receive(const NextInputSplit& next);
-  void receive(const PendingFloorRose& update);
+  void receive(const PendingSplitsChanged& update);
   void receive(const SplitEnded& news);
   void receive(const GroupWatermark& update);
   void receive(Wake);

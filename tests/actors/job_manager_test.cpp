@@ -15,7 +15,7 @@ struct Readers : Cluster {
   template <class Message>
   void report(Message message) {
     worker.send(manager, std::move(message));
-    for (const auto& order : worker.take_any<std::variant<NextInputSplit, PendingFloorRose, GroupWatermark>>())
+    for (const auto& order : worker.take_any<std::variant<NextInputSplit, PendingSplitsChanged, GroupWatermark>>())
       std::visit([this](const auto& news) { worker.send((news.task == reader_0 ? first : second).as(), news); }, order);
   }
 
@@ -341,16 +341,16 @@ TEST_CASE_METHOD(Readers, "splits go out lowest floor first, and every reader le
   NextInputSplit answer = next(second);
   CHECK(answer.split->description == "a");
   CHECK(answer.pending_floor == Timestamp::from_millis(20));
-  CHECK(first.take_one<PendingFloorRose>().pending_floor == Timestamp::from_millis(20));
+  CHECK(first.take_one<PendingSplitsChanged>().pending_floor == Timestamp::from_millis(20));
 
   answer = next(first);
   CHECK(answer.split->description == "b");
-  CHECK(second.take_one<PendingFloorRose>().pending_floor == Timestamp::from_millis(30));
+  CHECK(second.take_one<PendingSplitsChanged>().pending_floor == Timestamp::from_millis(30));
 
   answer = next(first);
   CHECK(answer.split->description == "c");
   CHECK_FALSE(answer.pending_floor);
-  CHECK_FALSE(second.take_one<PendingFloorRose>().pending_floor);
+  CHECK_FALSE(second.take_one<PendingSplitsChanged>().pending_floor);
   CHECK_FALSE(next(second).split);
 }
 

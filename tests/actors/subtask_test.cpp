@@ -348,10 +348,10 @@ TEST_CASE_METHOD(ReaderInTurn, "a reader's time stays at the pending floor until
   input.push({"k", 1, ms(100)});
   assign(0, ms(20));
   CHECK(sent() == Lines{"watermark min", "records 1 @20"});
-  manager.send(subtask, PendingFloorRose{task, ms(50)});
+  manager.send(subtask, PendingSplitsChanged{task, ms(50)});
   advance(1s);
   CHECK(sent() == Lines{"watermark 50"});
-  manager.send(subtask, PendingFloorRose{task, std::nullopt});
+  manager.send(subtask, PendingSplitsChanged{task, std::nullopt});
   advance(1s);
   CHECK(sent() == Lines{"watermark 99"});
 }

@@ -191,7 +191,7 @@ TEST_CASE_METHOD(Worker, "orders for another attempt leave a task alone, and onl
 TEST_CASE_METHOD(Worker, "a reader that hears before its start that no split is left still takes part in checkpoints") {
   acknowledge();
   order(submission());
-  manager.send(subtask(), PendingFloorRose{reader, std::nullopt});
+  manager.send(subtask(), PendingSplitsChanged{reader, std::nullopt});
   order(StartTask{reader});
   CHECK(states() == States{ready, running, drained});
   order(TriggerCheckpoint{reader, {CheckpointId{1}}});

@@ -96,7 +96,7 @@ class New(ProjectTest):
         def check(*verbs):
             text = self.call(BUILD / "bin" / "flow", *verbs, "--help")
             below = re.findall(r"^  (\w+) ", text.lower().partition("subcommands:")[2], re.MULTILINE)
-            if not below:
+            if verbs:
                 self.assertRegex(text, r"Examples?:\s+.*flow " + " ".join(verbs))
             return sum(check(*verbs, verb) for verb in below) or 1
 

@@ -11,9 +11,9 @@
 #include "actors/cluster/child_process.hpp"
 #include "actors/cluster/remote_control.hpp"
 #include "actors/cluster/servers.hpp"
-#include "actors/dispatcher/log_file.hpp"
+#include "actors/storage/log_file.hpp"
+#include "actors/storage/user_folders.hpp"
 #include "actors/transport/sockets.hpp"
-#include "actors/transport/user_folders.hpp"
 #include "actors/web/link_line.hpp"
 #include "tools/cli/job_commands.hpp"
 #include "tools/cli/pid_file.hpp"
@@ -151,7 +151,7 @@ void start(const LocalCluster& cluster) {
 void add_cluster_commands(CLI::App& app) {
   const auto cluster = std::make_shared<LocalCluster>();
   CLI::App* group = app.add_subcommand("cluster", "Start or stop a cluster on this machine, or show any cluster");
-  group->require_subcommand(1);
+  group->require_subcommand(1)->footer("Example: flow cluster start");
   const auto add = [&](const std::string& name, const std::string& help, void (*act)(const LocalCluster&)) {
     CLI::App* command = group->add_subcommand(name, help)->callback([cluster, act] { act(*cluster); });
     command->footer("Example: flow cluster " + name + " --port 7000");

@@ -52,7 +52,8 @@ std::string prefix_option() {
 }
 
 void write_starter(const fs::path& given) {
-  const fs::path folder = fs::weakly_canonical(fs::absolute(given) / "").parent_path();
+  fs::path folder = fs::weakly_canonical(fs::absolute(given));
+  if (!folder.has_filename()) folder = folder.parent_path();
   const std::string name = folder.filename();
   check(name);
   FileSystem& files = local_file_system();

@@ -9,8 +9,8 @@
 
 #include "actors/cluster/servers.hpp"
 #include "actors/command_line/interruption.hpp"
-#include "actors/dispatcher/log_file.hpp"
-#include "actors/transport/user_folders.hpp"
+#include "actors/storage/log_file.hpp"
+#include "actors/storage/user_folders.hpp"
 #include "actors/web/link_line.hpp"
 #include "libflow/time/duration_text.hpp"
 #include "tools/cli/job_commands.hpp"

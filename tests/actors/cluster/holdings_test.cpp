@@ -2,8 +2,8 @@
 #include <fstream>
 #include <unistd.h>
 
-#include "actors/dispatcher/executable_cache.hpp"
 #include "actors/dispatcher/job_store.hpp"
+#include "actors/storage/executable_cache.hpp"
 #include "messages/dispatcher_messages.hpp"
 #include "tests/support/catch.hpp"
 

@@ -59,6 +59,19 @@ TEST_CASE_METHOD(WatchedJob, "a silent source is named when alignment has paused
   CHECK(vertex("orders").subtasks.front().metrics.input.value().splits.front().paused);
 }
 
+TEST_CASE_METHOD(WatchedJob, "a split that keeps moving far behind the others earns a note") {
+  const Duration lag = GENERATE(Duration(5s), Duration(1h));
+  sum_up();
+  each_second(30, [&](Timestamp now) {
+    push(0, now);
+    push(1, now - lag);
+  });
+  CHECK(causes(Severity::note) ==
+        (lag == 1h ? Lines{R"(split 1 of "orders" is 1h behind split 0 of "orders", and "totals" waits for it)"}
+                   : Lines()));
+  CHECK(warnings().empty());
+}
+
 TEST_CASE_METHOD(WatchedJob, "a gap in the data is named once the clock has passed the window") {
   sum_up(GENERATE(usual_time(), usual_time().idle_after(5s)));
   run_well(20);

@@ -56,7 +56,9 @@ int sql_command(int argc, char** argv) {
   std::string first_file;
   std::string format = "table";
   const CommandLine command_line{
-      .about = "Runs Flink SQL: a script, or else what is typed or piped in. Each query is a job.",
+      .about =
+          "Runs Flink SQL: a script, or else what is typed or piped in. Each query is a job.\n"
+          "Example: flow sql -f totals.sql --format json",
       .arguments = {{"-f,--file", &file, "The script to run"},
                     {"-e,--execute", &statements, "Statements to run"},
                     {"-i,--init", &first_file, "A script to run first, such as one that creates tables"},

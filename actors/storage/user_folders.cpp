@@ -1,4 +1,4 @@
-#include "actors/transport/user_folders.hpp"
+#include "actors/storage/user_folders.hpp"
 
 #include <pwd.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "actors/dispatcher/log_file.hpp"
+#include "actors/storage/log_file.hpp"
 
 #include <fstream>
 #include <iterator>

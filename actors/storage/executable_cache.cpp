@@ -1,4 +1,4 @@
-#include "actors/dispatcher/executable_cache.hpp"
+#include "actors/storage/executable_cache.hpp"
 
 #include <array>
 #include <map>
@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "actors/transport/user_folders.hpp"
+#include "actors/storage/user_folders.hpp"
 #include "libflow/error.hpp"
 #include "libflow/platform/environment.hpp"
 #include "messages/dispatcher_messages.hpp"

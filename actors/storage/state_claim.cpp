@@ -1,4 +1,4 @@
-#include "actors/dispatcher/state_claim.hpp"
+#include "actors/storage/state_claim.hpp"
 
 #include <filesystem>
 #include <thread>
