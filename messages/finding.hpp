@@ -19,9 +19,12 @@ enum class Ailment : std::uint8_t {
   wrong_unit,
   future_time,
   late_records,
+  long_delay,
   backpressure,
+  stuck,
   hot_key,
   failing_checkpoints,
+  no_checkpoints,
   restarts,
 };
 

@@ -48,6 +48,10 @@ struct VertexDetails {
   Timestamp watermark_moved;
   /// When its count of records last rose.
   Timestamp last_record;
+  /// The longest that it has gone without a record, between two.
+  Duration longest_pause{};
+  /// For an input that goes on while it has no split open, such as a watched folder: the whole of it, as one split.
+  std::optional<SplitMetrics> between_splits = {};
 };
 
 enum class CheckpointStatus : std::uint8_t { in_progress, completed, failed };

@@ -55,6 +55,8 @@ struct InputMetrics {
   std::optional<Duration> follow_clock_after = {};
   /// Those that are open.
   std::vector<SplitMetrics> splits = {};
+  /// Those that have ended, as if they were one. In a watched folder, each lasts only a moment.
+  std::optional<SplitMetrics> ended = {};
   /// Of all splits so far, without the empty buckets.
   std::vector<DisorderBucket> disorder = {};
 };

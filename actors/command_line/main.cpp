@@ -15,14 +15,15 @@
 namespace flow {
 namespace {
 
-/// Standard error, with a progress line that the next text replaces.
+/// Standard error, with a progress line that the next text replaces. Unlike `cerr`, `clog` does not wait for `cout`,
+/// which may be the very thing that is stuck.
 class Console {
  public:
-  void say(const std::string& text) { std::cerr << (std::exchange(shows_progress_, false) ? erase_line + text : text); }
+  void say(const std::string& text) { std::clog << (std::exchange(shows_progress_, false) ? erase_line + text : text); }
 
   void show_progress(const Summary& summary) {
     shows_progress_ = true;
-    std::cerr << erase_line + (stop_wrapping + progress_line(summary)) + resume_wrapping;
+    std::clog << erase_line + (stop_wrapping + progress_line(summary)) + resume_wrapping;
   }
 
  private:

@@ -9,19 +9,16 @@ namespace {
 constexpr int sightings_to_confirm = 3;
 constexpr int calls_to_forget = std::chrono::minutes(10) / metrics_interval;
 
+/// A job that is over sooner gives its share of late records as it ends.
+constexpr std::chrono::seconds short_job{10};
+
+/// Each restart has a warning of its own, and so has what a subtask finds by itself.
 bool is_told_otherwise(const Finding& finding, const JobDetails& job) {
-  const auto any_subtask = [&](const auto& holds) {
-    return std::ranges::any_of(job.vertices, [&](const VertexDetails& vertex) {
-      return std::ranges::any_of(vertex.subtasks, holds, &SubtaskDetails::metrics);
-    });
-  };
-  // Each restart has a warning of its own, and a finite job ends with its share of late records.
   if (finding.ailment == Ailment::restarts) return true;
-  if (finding.ailment == Ailment::late_records)
-    return !any_subtask([](const TaskMetrics& metrics) { return metrics.input && metrics.input->endless; });
-  return any_subtask([&](const TaskMetrics& metrics) {
-    return std::ranges::count(metrics.findings, finding.cause, &Finding::cause) > 0;
-  });
+  return !job.vertices.empty() &&
+         std::ranges::any_of(job.vertices[index_of(finding.vertex)].subtasks, [&](const SubtaskDetails& subtask) {
+           return std::ranges::count(subtask.metrics.findings, finding.ailment, &Finding::ailment) > 0;
+         });
 }
 
 }  // namespace
@@ -30,6 +27,7 @@ std::vector<std::string> Announcer::news_in(const JobDetails& job) {
   std::vector<std::string> news;
   for (const Finding& finding : job.findings) {
     if (finding.severity != Severity::warning) continue;
+    if (finding.ailment == Ailment::late_records && job.now - job.started < short_job) continue;
     Sighting& sighting = sightings_[{finding.ailment, finding.vertex}];
     sighting.calls_since = 0;
     if (sighting.count == sightings_to_confirm) continue;

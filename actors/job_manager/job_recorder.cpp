@@ -34,6 +34,27 @@ Timestamp watermark_of(const std::vector<SubtaskDetails>& subtasks) {
   return lowest_active == Timestamp::max() ? highest_idle.value_or(lowest_active) : lowest_active;
 }
 
+/// Files go to any reader, so the one that has read the newest speaks for all.
+std::optional<SplitMetrics> between_splits(const VertexDetails& vertex, const std::string& name, Timestamp now) {
+  if (vertex.watermark == Timestamp::max()) return std::nullopt;
+  SplitMetrics all;
+  std::uint64_t records = 0;
+  for (const SubtaskDetails& subtask : vertex.subtasks) {
+    const std::optional<InputMetrics>& input = subtask.metrics.input;
+    if (!input || !input->splits.empty()) return std::nullopt;
+    if (!input->ended) continue;
+    const SplitMetrics& part = *input->ended;
+    if (std::pair(part.highest_time, part.still_for) >= std::pair(all.highest_time, all.still_for)) all = part;
+    records += part.records;
+  }
+  all.name = name;
+  all.records = records;
+  all.watermark = vertex.watermark;
+  all.silent_for = now - vertex.last_record;
+  all.idle = std::ranges::all_of(vertex.subtasks, &TaskMetrics::idle, &SubtaskDetails::metrics);
+  return all;
+}
+
 bool keeps_time(const VertexDetails& vertex) {
   return !vertex.subtasks.empty() && vertex.subtasks.front().metrics.input && vertex.watermark != Timestamp::min() &&
          vertex.watermark != Timestamp::max();
@@ -129,9 +150,13 @@ void JobRecorder::sum_up(VertexId id) {
   if (vertex.subtasks.empty()) return;
   Counters totals = counted_before_[index_of(id)];
   for (const SubtaskDetails& subtask : vertex.subtasks) totals += subtask.metrics.counters;
-  if (std::exchange(vertex.totals, totals).records_in != totals.records_in) vertex.last_record = clock_.now();
+  if (const std::uint64_t before = std::exchange(vertex.totals, totals).records_in; before != totals.records_in) {
+    const Duration pause = clock_.now() - std::exchange(vertex.last_record, clock_.now());
+    if (before > 0) vertex.longest_pause = std::max(vertex.longest_pause, pause);
+  }
   const Timestamp watermark = watermark_of(vertex.subtasks);
   if (std::exchange(vertex.watermark, watermark) != watermark) vertex.watermark_moved = clock_.now();
+  vertex.between_splits = between_splits(vertex, details_.graph[id].name, clock_.now());
 }
 
 }  // namespace flow

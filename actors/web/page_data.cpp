@@ -43,6 +43,7 @@ value input_data(const VertexDetails& vertex) {
     std::ranges::transform(settings->splits, std::back_inserter(splits), split_data);
   }
   if (settings == nullptr) return nullptr;
+  if (vertex.between_splits) splits.push_back(split_data(*vertex.between_splits));
   const auto range_data = [](const DisorderRange& range) {
     return object{{"from", range.from.count()}, {"upTo", range.up_to.count()}, {"records", range.records}};
   };

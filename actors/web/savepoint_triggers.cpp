@@ -28,6 +28,7 @@ std::string SavepointTriggers::start(const JobOverview& job, SavepointRequest re
   make_room();
 
   std::packaged_task<std::string(std::stop_token)> task([&control = control_, id, request](std::stop_token give_up) {
+    prepare_for_savepoint(request.copy_to);
     return copy_savepoint(request.stops ? stop_with_savepoint(control, id, request.drains, give_up)
                                         : control.take_savepoint(id, give_up),
                           request.copy_to)

@@ -123,8 +123,8 @@ class Adviser {
   std::string wild_times_note(const Disorder& guarded) const {
     return fmt::format(
         "A wild time distorts these figures: {} is far ahead of the records after it, and makes them late. With "
-        "max_jump, such times move no watermark, and the lag is p99 {}, max {}. The advice goes by that. SQL has no "
-        "such guard, so there, mend the row first.",
+        "max_jump, such times move no watermark, and the lag is p99 {}, max {}. The advice goes by that. In SQL, give "
+        "the table the option 'scan.watermark.max-jump' = '1 h'.",
         example_of(findings_.wild), rounded(guarded.lags.quantile(0.99)), rounded(guarded.lags.highest()));
   }
 

@@ -18,6 +18,14 @@ std::set<VertexId> walk_upstream(const JobGraph& graph, VertexId vertex, const a
   return reached;
 }
 
+void for_each_reader(const Examination& examination, const std::set<VertexId>& inputs, const auto& visit) {
+  for (const VertexId input : inputs) {
+    for (const SubtaskDetails& subtask : examination[input].subtasks) {
+      if (subtask.metrics.input) visit(input, subtask, *subtask.metrics.input);
+    }
+  }
+}
+
 }  // namespace
 
 void Examination::add(Finding finding) {
@@ -57,6 +65,38 @@ std::set<VertexId> Examination::clocks_of(VertexId vertex) const {
       walk_upstream(job.graph, vertex, [this](VertexId at) { return input_of(at) != nullptr; });
   std::erase_if(reached, [this](VertexId at) { return input_of(at) == nullptr || !input_of(at)->has_watermarks; });
   return reached;
+}
+
+std::vector<TimeKeeper> Examination::keepers_in(const std::set<VertexId>& inputs) const {
+  std::vector<TimeKeeper> keepers;
+  for_each_reader(*this, inputs, [&](VertexId input, const SubtaskDetails& subtask, const InputMetrics& measured) {
+    if (subtask.metrics.watermark == Timestamp::max()) return;
+    for (const SplitMetrics& split : measured.splits) {
+      const bool is_numbered = split.name.starts_with("split ") || split.name.starts_with("subtask ");
+      keepers.push_back({input, is_numbered ? split.name + " of " + name(input) : split.name, split, subtask.heard});
+    }
+  });
+  for (const VertexId input : inputs) {
+    if (const auto& whole = (*this)[input].between_splits) keepers.push_back({input, name(input), *whole, job.now});
+  }
+  std::ranges::sort(keepers, {}, [](const TimeKeeper& keeper) { return keeper.split.watermark; });
+  return keepers;
+}
+
+DisorderHistogram Examination::disorder_in(const std::set<VertexId>& inputs) const {
+  DisorderHistogram disorder;
+  for_each_reader(*this, inputs, [&](VertexId, const SubtaskDetails&, const InputMetrics& measured) {
+    for (const DisorderBucket& bucket : measured.disorder) disorder.add(bucket.up_to, bucket.records);
+  });
+  return disorder;
+}
+
+std::optional<Duration> Examination::delay_in(const std::set<VertexId>& inputs) const {
+  std::optional<Duration> delay;
+  for_each_reader(*this, inputs, [&](VertexId, const SubtaskDetails&, const InputMetrics& measured) {
+    delay = std::max(delay, measured.delay);
+  });
+  return delay;
 }
 
 bool Examination::is_endless() const {

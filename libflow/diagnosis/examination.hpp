@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "libflow/time/disorder_histogram.hpp"
 #include "libflow/time/time_zone.hpp"
 #include "messages/job_details.hpp"
 
@@ -12,6 +13,15 @@ namespace flow {
 
 /// How long something must last to be more than a hiccup.
 inline constexpr Duration patience = std::chrono::seconds(10);
+
+/// A split whose watermark some operator waits for.
+struct TimeKeeper {
+  VertexId input{};
+  /// As a sentence names it.
+  std::string name;
+  SplitMetrics split;
+  Timestamp measured;
+};
 
 /// One look at a job: the questions that all diagnoses ask, and what they have found.
 class Examination {
@@ -32,6 +42,12 @@ class Examination {
   std::set<VertexId> upstream_of(VertexId vertex) const;
   /// The sources and timestamp assigners whose watermarks reach it.
   std::set<VertexId> clocks_of(VertexId vertex) const;
+  /// Lowest watermark first.
+  std::vector<TimeKeeper> keepers_in(const std::set<VertexId>& inputs) const;
+  /// Of these together.
+  DisorderHistogram disorder_in(const std::set<VertexId>& inputs) const;
+  /// The longest among these.
+  std::optional<Duration> delay_in(const std::set<VertexId>& inputs) const;
   bool is_endless() const;
 
   /// In quotes.

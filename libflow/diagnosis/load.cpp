@@ -61,19 +61,19 @@ void examine_backpressure(Examination& examination, VertexId source) {
        "To go faster, raise its parallelism, or have it do less for each record."});
 }
 
-/// It has not answered, so its rates are old.
 void examine_stuck_subtasks(Examination& examination, VertexId vertex) {
   for (const SubtaskDetails& subtask : examination[vertex].subtasks) {
     const Duration unheard = examination.job.now - subtask.heard;
     if (subtask.state != ExecutionState::running || unheard < longest_call) continue;
-    examination.add({Ailment::backpressure, Severity::warning, vertex,
-                     fmt::format("{} causes backpressure: it has been in one call for {}", examination.name(vertex),
-                                 roughly(unheard)),
-                     "Look for an endless loop in its function, or for a file, pipe or server that does not answer."});
+    examination.add(
+        {Ailment::stuck, Severity::warning, vertex,
+         fmt::format("{} is stuck: it has been in one call for {}", examination.name(vertex), roughly(unheard)),
+         "Look for an endless loop in its function, or for a file, pipe or server that does not answer."});
   }
 }
 
 struct Tally {
+  std::uint32_t sampled = 0;
   /// Records a second.
   double all = 0;
   std::map<std::string, double> by_key;
@@ -85,9 +85,9 @@ std::map<VertexId, Tally> tally_keys(const JobDetails& job) {
     for (const SubtaskDetails& subtask : sender.subtasks) {
       for (const KeyShare& share : subtask.metrics.top_keys) {
         Tally& tally = tallies[share.receiver];
+        tally.sampled += share.sampled;
         tally.all += subtask.rates.out;
-        if (share.sampled >= fewest_keys_sampled)
-          tally.by_key[share.key] += subtask.rates.out * share.count / share.sampled;
+        tally.by_key[share.key] += subtask.rates.out * share.count / share.sampled;
       }
     }
   }
@@ -96,7 +96,7 @@ std::map<VertexId, Tally> tally_keys(const JobDetails& job) {
 
 void examine_keys(Examination& examination, VertexId receiver, const Tally& tally) {
   const auto top = std::ranges::max_element(tally.by_key, {}, [](const auto& entry) { return entry.second; });
-  if (top == tally.by_key.end() || tally.all == 0) return;
+  if (top == tally.by_key.end() || tally.all == 0 || tally.sampled < fewest_keys_sampled) return;
   const double share = top->second / tally.all;
   const std::uint32_t parallelism = examination.job.graph[receiver].parallelism;
   // By itself, it must be well over one subtask's fair share.

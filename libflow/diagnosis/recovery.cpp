@@ -76,6 +76,13 @@ void examine_restarts(Examination& examination) {
 void examine_recovery(Examination& examination) {
   const JobDetails& job = examination.job;
   if (job.status == JobStatus::canceled) return;
+  if (job.checkpoints.interval == Duration(0) && job.status == JobStatus::running && examination.is_endless()) {
+    examination.add({Ailment::no_checkpoints,
+                     Severity::note,
+                     {},
+                     "the job takes no checkpoints, so files and Kafka get its output only when it is stopped",
+                     "Set --checkpoint-interval."});
+  }
   if (!examine_failed_checkpoints(examination)) examine_restarts(examination);
   if (!job.checkpoints.recent.empty() && job.checkpoints.recent.back().status == CheckpointStatus::in_progress)
     examine_pending(examination, job.checkpoints.recent.back());

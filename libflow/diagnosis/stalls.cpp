@@ -7,39 +7,10 @@
 
 #include "libflow/diagnosis/examination.hpp"
 #include "libflow/report/time_words.hpp"
+#include "libflow/time/duration_text.hpp"
 
 namespace flow {
 namespace {
-
-/// A split, or an input that has none open, such as a watched folder.
-struct TimeKeeper {
-  VertexId input{};
-  std::string name;
-  SplitMetrics split;
-  Timestamp measured;
-};
-
-void add_keepers(const Examination& examination, VertexId input, std::vector<TimeKeeper>& keepers) {
-  const VertexDetails& vertex = examination[input];
-  const std::size_t before = keepers.size();
-  for (const SubtaskDetails& subtask : vertex.subtasks) {
-    if (!subtask.metrics.input || subtask.metrics.watermark == Timestamp::max()) continue;
-    for (const SplitMetrics& split : subtask.metrics.input->splits) {
-      const bool is_numbered = split.name.starts_with("split ") || split.name.starts_with("subtask ");
-      keepers.push_back(
-          {input, is_numbered ? split.name + " of " + examination.name(input) : split.name, split, subtask.heard});
-    }
-  }
-  if (keepers.size() > before || vertex.watermark == Timestamp::max()) return;
-  const bool idle = std::ranges::all_of(vertex.subtasks, &TaskMetrics::idle, &SubtaskDetails::metrics);
-  keepers.push_back({input,
-                     examination.name(input),
-                     {.name = {},
-                      .watermark = vertex.watermark,
-                      .silent_for = examination.job.now - vertex.last_record,
-                      .idle = idle},
-                     examination.job.now});
-}
 
 /// With those of other sources that its own are aligned with. Lowest first.
 std::vector<TimeKeeper> keepers_of(const Examination& examination, VertexId waiting) {
@@ -51,10 +22,7 @@ std::vector<TimeKeeper> keepers_of(const Examination& examination, VertexId wait
         inputs.insert(other);
     }
   }
-  std::vector<TimeKeeper> keepers;
-  for (const VertexId input : inputs) add_keepers(examination, input, keepers);
-  std::ranges::sort(keepers, {}, [](const TimeKeeper& keeper) { return keeper.split.watermark; });
-  return keepers;
+  return examination.keepers_in(inputs);
 }
 
 class Stall {
@@ -81,28 +49,40 @@ class Stall {
   const InputMetrics& settings_of(const TimeKeeper& keeper) const { return *examination_.input_of(keeper.input); }
 
   bool clock_has_passed() const {
-    const TimeKeeper& lowest = keepers_.front();
-    return examination_.job.now >= wait_.until + settings_of(lowest).delay.value_or(Duration()) + patience;
+    const Duration delay = examination_.delay_in({keepers_.front().input}).value_or(Duration());
+    return examination_.job.now >= wait_.until + delay + patience;
   }
 
   void explain_silence(const TimeKeeper& holder) {
-    if (settings_of(holder).idle_after || settings_of(holder).follow_clock_after) return;
-    add(Ailment::silent_split, holder,
-        holder.split.watermark == Timestamp::min() ? holder.name + " has had no record"
-                                                   : holder.name + " has been silent since " + silent_since(holder),
+    const std::string cause = holder.split.watermark == Timestamp::min()
+                                  ? holder.name + " has had no record"
+                                  : holder.name + " has been silent since " + silent_since(holder);
+    const InputMetrics& settings = settings_of(holder);
+    if (const auto timeout = settings.idle_after ? settings.idle_after : settings.follow_clock_after)
+      return add(Ailment::silent_split, Severity::note, holder, cause, goes_on_after(*timeout));
+    add(Ailment::silent_split, Severity::warning, holder, cause,
         "Set idle_after(...), so that a silent split holds no other back; in SQL, 'scan.watermark.idle-timeout'.");
   }
 
   void explain_gap() {
     const TimeKeeper& last =
         *std::ranges::min_element(keepers_, {}, [](auto& keeper) { return keeper.split.silent_for; });
-    if (!is_silent(last) || settings_of(last).follow_clock_after) return;
-    add(Ailment::gap, last,
-        fmt::format("there is a gap in the data. No record has reached {} since {}, and only a later one can move "
-                    "event time",
-                    examination_.name(last.input), silent_since(last)),
-        "If the producer is well, set follow_clock_after(...), so that time goes on without records; in SQL,\n"
-        "  'scan.watermark.follow-clock-after'.");
+    if (!is_silent(last)) return;
+    const std::string cause = fmt::format(
+        "there is a gap in the data. No record has reached {} since {}, and only a later one can move event time",
+        examination_.name(last.input), silent_since(last));
+    if (const auto timeout = settings_of(last).follow_clock_after)
+      return add(Ailment::gap, Severity::note, last, cause, goes_on_after(*timeout));
+    // Input that comes in batches has gaps as a matter of course.
+    const bool is_unusual = last.split.silent_for >= 2 * std::max(patience, examination_[last.input].longest_pause);
+    add(Ailment::gap, is_unusual ? Severity::warning : Severity::note, last, cause,
+        "Check its producer. If that sends in batches, wait for the next. If it sends at once and is just quiet, set\n"
+        "  follow_clock_after(...), so that time goes on without records; in SQL, "
+        "'scan.watermark.follow-clock-after'.");
+  }
+
+  static std::string goes_on_after(Duration timeout) {
+    return fmt::format("The job is set to wait {} for that. Shorten it for earlier results.", to_string(timeout));
   }
 
   void explain_frozen_time(const TimeKeeper& holder) {
@@ -110,7 +90,7 @@ class Stall {
     const SplitMetrics& split = holder.split;
     if (split.still_for < patience || split.latest_time + Duration(1) < split.watermark) return;
     if (split.latest_time > split.highest_time) return;
-    add(Ailment::frozen_time, holder,
+    add(Ailment::frozen_time, Severity::warning, holder,
         fmt::format("records keep coming from {}, but their timestamps have not moved past {} for {}", holder.name,
                     examination_.time(split.highest_time), roughly(split.still_for)),
         "Check that the time field is the right one, that it is finer than the window, and that its producer sets it.");
@@ -121,9 +101,9 @@ class Stall {
     return examination_.time(Timestamp::from_seconds(since.millis() / 1000));
   }
 
-  void add(Ailment ailment, const TimeKeeper& keeper, const std::string& cause, std::string remedy) {
+  void add(Ailment ailment, Severity severity, const TimeKeeper& keeper, const std::string& cause, std::string remedy) {
     const Duration waited = examination_.job.now - examination_[waiting_].watermark_moved;
-    examination_.add({ailment, Severity::warning, keeper.input,
+    examination_.add({ailment, severity, keeper.input,
                       fmt::format("{} has waited {} for {}: {}", examination_.name(waiting_), roughly(waited),
                                   examination_.time(awaited_time(wait_)), cause),
                       std::move(remedy)});
@@ -157,6 +137,20 @@ void note_if_lagging(Examination& examination, VertexId waiting, Wait wait) {
                    "Check its producer. To keep the others' windows from piling up meanwhile, set align(...)."});
 }
 
+void note_if_delay_is_long(Examination& examination, VertexId waiting) {
+  const VertexDetails& vertex = examination[waiting];
+  const std::set<VertexId> inputs = examination.clocks_of(waiting);
+  const Duration delay = examination.delay_in(inputs).value_or(Duration());
+  if (vertex.totals.records_out > 0 || delay < std::chrono::minutes(10) || !examination.is_endless()) return;
+  const Duration disorder = examination.disorder_in(inputs).highest();
+  if (disorder > delay / 100) return;
+  examination.add(
+      {Ailment::long_delay, Severity::note, waiting,
+       fmt::format("{} gives each result {} after its time, though no record has been over {} out of order",
+                   examination.name(waiting), roughly(delay), roughly(disorder)),
+       "Lower out_of_order(...), or in SQL the INTERVAL of the WATERMARK. `flow advise` recommends a delay."});
+}
+
 void note_if_empty(Examination& examination, VertexId source) {
   const VertexDetails& vertex = examination[source];
   const Duration waited = examination.job.now - vertex.last_record;
@@ -172,6 +166,7 @@ void examine_stalls(Examination& examination) {
   for (const VertexId id : examination.vertices()) {
     const VertexDetails& vertex = examination[id];
     if (!vertex.totals.wait) continue;
+    note_if_delay_is_long(examination, id);
     if (examination.job.now - vertex.watermark_moved < patience) {
       note_if_lagging(examination, id, *vertex.totals.wait);
     } else if (!is_held_back(examination, id)) {

@@ -55,11 +55,24 @@ void InputMeter::add(const SplitMeter& split) {
     delay_ = std::max(stamper->delay(), Duration(0));
 }
 
+void InputMeter::add_ended(const SplitMeter& split) {
+  add(split);
+  const SplitMetrics& part = split.metrics_;
+  if (part.records == 0) return;
+  SplitMetrics& all = ended_ ? *ended_ : ended_.emplace();
+  if (part.highest_time > all.highest_time) last_rise_ = split.last_rise_;
+  all.records += part.records;
+  all.highest_time = std::max(all.highest_time, part.highest_time);
+  all.latest_time = part.latest_time;
+  all.still_for = split.last_life_ - last_rise_;
+}
+
 InputMetrics InputMeter::read(const WatermarkSettings& settings, const Options& options) const {
   InputMetrics input{.has_watermarks = settings.active(options),
                      .delay = delay_,
                      .idle_after = settings.idle_after,
-                     .follow_clock_after = settings.follow_clock_after};
+                     .follow_clock_after = settings.follow_clock_after,
+                     .ended = ended_};
   for (std::uint32_t bucket = 0; const std::uint64_t records : disorder_.counts()) {
     if (records > 0) input.disorder.push_back({disorder_.buckets().highest_in(bucket), records});
     ++bucket;

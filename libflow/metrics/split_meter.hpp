@@ -43,14 +43,17 @@ class SplitMeter {
 /// Sums up the splits of one subtask.
 class InputMeter {
  public:
-  /// The split has ended, or this is a copy that will be read once.
+  /// For a split that is open, on a copy that is read once.
   void add(const SplitMeter& split);
-  /// Without the splits.
+  void add_ended(const SplitMeter& split);
+  /// Without the splits that are open.
   InputMetrics read(const WatermarkSettings& settings, const Options& options) const;
 
  private:
   DisorderHistogram disorder_;
   std::optional<Duration> delay_;
+  std::optional<SplitMetrics> ended_;
+  Timestamp last_rise_;
 };
 
 }  // namespace flow

@@ -171,7 +171,7 @@ void SourceOperator::end(Splits::iterator split) {
   ended_.push_back(split->progress().position);
   ledger_.taken[split->index()] = {.position = watched ? Bytes() : ended_.back(), .ended = true};
   if (watched) link_->report(SplitEnded{context_.task, split->index(), split->watermark(), saved_});
-  ended_splits_.add(split->meter());
+  ended_splits_.add_ended(split->meter());
   splits_.erase(split);
 }
 

@@ -20,8 +20,14 @@ using std::chrono::seconds;
 
 constexpr std::int64_t seconds_per_day = 86'400;
 constexpr const char* not_a_time = "is not a time such as 2024-01-31 13:45:00; give its format with .time_format(...)";
-constexpr const char* day_or_month_first =
-    R"(could have its day or its month first; say which with .time_format(...), as in "%d/%m/%Y %H:%M:%S")";
+
+const char* day_or_month_first(char mark) {
+  if (mark == '.')
+    return R"(could have its day or its month first; say which with .time_format(...), as in "%d.%m.%Y %H:%M:%S")";
+  if (mark == '-')
+    return R"(could have its day or its month first; say which with .time_format(...), as in "%d-%m-%Y %H:%M:%S")";
+  return R"(could have its day or its month first; say which with .time_format(...), as in "%d/%m/%Y %H:%M:%S")";
+}
 
 constexpr std::array<std::string_view, 12> month_names = {"january",   "february", "march",    "april",
                                                           "may",       "june",     "july",     "august",
@@ -93,8 +99,9 @@ const char* take_date(std::string_view& text, Date& date) {
     return starts_with_digit(text) ? not_a_time : nullptr;
   }
   if (named_month == 0) {
-    const bool three_numbers = has_gap && take_number(text, 2).digits > 0 && take_one_of(text, "-/.");
-    return three_numbers ? day_or_month_first : not_a_time;
+    if (!has_gap || take_number(text, 2).digits == 0) return not_a_time;
+    const std::string_view mark = text.substr(0, 1);
+    return take_one_of(text, "-/.") ? day_or_month_first(mark.front()) : not_a_time;
   }
   take_all_of(text, gap);
   date.month = named_month;

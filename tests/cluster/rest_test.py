@@ -152,8 +152,10 @@ class Control(RestTest):
         for trigger in triggers:
             self.assertIn("location", self.outcome_of(trigger))
         (self.folder / "file").touch()
-        failed = self.outcome_of(self.trigger("savepoints", {"target-directory": f"{self.folder}/file"}))
+        failed = self.outcome_of(self.trigger("savepoints", {"target-directory": f"{self.folder}/file",
+                                                             "cancel-job": True}))
         self.assertIn("cannot be copied", failed["failure-cause"]["stack-trace"])
+        self.assertEqual(self.get(self.job + "/status"), {"status": "RUNNING"})
 
     def test_a_job_manager_stops_at_once_though_savepoints_are_awaited(self):
         self.start_cluster_job("--hold", "hold")

@@ -111,6 +111,7 @@ void add_job_commands(CLI::App& app) {
       const JobStatusChanged job = cluster.find(request->job);
       if (is_terminal(job.status) && name != "logs" && name != "doctor")
         throw Error(fmt::format("job {} has already ended: it is {}", to_string(job.job), to_string(job.status)));
+      prepare_for_savepoint(request->savepoint_path);
       act(cluster, job.job, *request);
     });
     command->add_option("JOB", request->job, "Its id, the start of that, or its name")->required();

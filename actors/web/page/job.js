@@ -99,7 +99,7 @@ function jobTiles(job) {
     'div',
     'tiles',
     trafficTile('Read', 'source', job),
-    trafficTile('Written', 'sink', job),
+    trafficTile('To all sinks', 'sink', job),
     watermarkTile(job),
     tile(
       'Late records',

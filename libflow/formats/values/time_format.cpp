@@ -15,21 +15,24 @@
 namespace flow::formats {
 namespace {
 
+bool spells_a_date(std::int64_t number) {
+  using namespace std::chrono;
+  if (number < 1970'01'01 || number > 2099'12'31) return false;
+  const auto digits = static_cast<unsigned>(number);
+  return (year(static_cast<int>(digits / 10'000)) / month(digits / 100 % 100) / day(digits % 100)).ok();
+}
+
 /// Refuses numbers that are odd as milliseconds and ordinary as something else, since nobody would see the mistake.
 const char* doubt_about_millis(std::int64_t number) {
   if (number >= 1'000'000'000 && number < 4'000'000'000) {
     return R"(looks like seconds since 1970; say so with .time_format("epoch_seconds"), or else "epoch_millis")";
   }
+  if (spells_a_date(number / 1'000'000))
+    return R"(looks like a date and a time; say so with .time_format("%Y%m%d%H%M%S"))";
   if (number >= 10'000'000'000'000) {
     return R"(is far ahead as milliseconds; give its unit with .time_format("epoch_micros"), "epoch_nanos" or "epoch_millis")";
   }
-  if (number >= 1970'01'01 && number <= 2099'12'31) {
-    using namespace std::chrono;
-    const auto digits = static_cast<unsigned>(number);
-    if ((year(static_cast<int>(digits / 10'000)) / month(digits / 100 % 100) / day(digits % 100)).ok()) {
-      return R"(looks like a date; say so with .time_format("%Y%m%d"), or else "epoch_millis")";
-    }
-  }
+  if (spells_a_date(number)) return R"(looks like a date; say so with .time_format("%Y%m%d"), or else "epoch_millis")";
   return nullptr;
 }
 
@@ -47,6 +50,9 @@ const char* parse_epoch(Decimal count, std::optional<int> stated_exponent, Times
   if (!millis) return "is outside the range of a Timestamp";
   time = Timestamp::from_millis(*millis);
   if (stated_exponent) return nullptr;
+  // Days since 1900, for the years from 1970 to 2099.
+  if (count != *millis && *millis >= 25'569 && *millis <= 73'050)
+    return R"(looks like a spreadsheet's number for a date; export it as a date and a time, or if it is seconds, say .time_format("epoch_seconds"))";
   if (count != *millis) return R"(is not whole milliseconds; if it is seconds, say .time_format("epoch_seconds"))";
   return doubt_about_millis(*millis);
 }

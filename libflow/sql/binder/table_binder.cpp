@@ -101,6 +101,10 @@ bool take_watermark_option(const syntax::Option& option, WatermarkSettings& sett
     settings.idle_after = parse_span(option.value);
   } else if (key == "scan.watermark.follow-clock-after") {
     settings.follow_clock_after = parse_span(option.value);
+  } else if (key == "scan.watermark.max-jump") {
+    settings.max_jump = parse_span(option.value);
+  } else if (key == "scan.watermark.future-tolerance") {
+    settings.future_tolerance = parse_span(option.value).value_or(Duration(0));
   } else if (key == "scan.watermark.alignment.group") {
     alignment().group = option.value.text;
   } else if (key == "scan.watermark.alignment.max-drift") {

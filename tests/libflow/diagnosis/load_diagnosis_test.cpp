@@ -63,7 +63,7 @@ TEST_CASE_METHOD(WatchedJob, "a subtask that does not answer is named") {
   details.vertices[1].subtasks.front().heard = details.now - 35s;
   const std::vector<Finding> findings = diagnose(details, {});
   REQUIRE(findings.size() == 1);
-  CHECK(findings.front().cause == "\"totals\" causes backpressure: it has been in one call for 35s");
+  CHECK(findings.front().cause == "\"totals\" is stuck: it has been in one call for 35s");
 }
 
 struct JobWithKeys : WatchedJob {

@@ -92,6 +92,54 @@ TEST_CASE_METHOD(WatchedJob, "a gap is no finding where time follows the clock")
   CHECK(seen.totals.size() == 1);
 }
 
+TEST_CASE_METHOD(WatchedJob, "the gaps between batches earn no warning, and a timeout that makes them late is blamed") {
+  const bool follows_clock = GENERATE(false, true);
+  sum_up(follows_clock ? usual_time().follow_clock_after(2s) : usual_time());
+  for (int batch = 0; batch < 12; ++batch) {
+    for (int second = 0; second < 18; ++second) push_to_both(run().now() - 1h + std::chrono::seconds(second));
+    run().advance(18s);
+  }
+  REQUIRE(warnings().size() == (follows_clock ? 1 : 0));
+  for (const std::string& warning : warnings()) CHECK_THAT(warning, mentions("longer than the producer's pauses"));
+}
+
+TEST_CASE_METHOD(WatchedJob, "a watched folder is diagnosed as one split") {
+  options.parallelism = GENERATE(1U, 2U);
+  const bool jumps = GENERATE(false, true);
+  write_events("in/first.csv", {{"k", 1, ten_o_clock - 1h + (jumps ? 4min : 0min)}});
+  sum_up(job.read(flow::files<Event>("in").watched(), usual_time()).name("orders"));
+  each_second(30, [this](Timestamp now) {
+    write_events("in/" + std::to_string(now.millis()) + ".csv", {{"k", 1, ten_o_clock - 1h}});
+  });
+  REQUIRE(warnings().size() == 1);
+  CHECK_THAT(warnings().front(), mentions(jumps ? "the time in \"orders\" jumped to 09:04:00"
+                                                : "from \"orders\", but their timestamps have not moved"));
+}
+
+TEST_CASE_METHOD(WatchedJob,
+                 "records that turn late after a long good run are noticed, and no delay of years is advised") {
+  sum_up();
+  for (int record = 0; record < 10'000; ++record) push_to_both(ten_o_clock);
+  run_well(20);
+  each_second(15, [this](Timestamp now) {
+    push_to_both(Timestamp());
+    push_to_both(now);
+  });
+  REQUIRE(causes().size() == 1);
+  CHECK_THAT(causes().front(), mentions("in the last 10s, 50.0% of the records were late"));
+  CHECK_THAT(causes().front(), mentions("d behind the others"));
+}
+
+TEST_CASE_METHOD(WatchedJob, "a very long delay and a job without checkpoints earn notes") {
+  options.checkpoint_interval = 0s;
+  sum_up(by_time().out_of_order(5h));
+  run_well(5);
+  const Lines notes = causes(Severity::note);
+  REQUIRE(notes.size() == 2);
+  CHECK_THAT(notes[0], mentions("gives each result 5h after its time"));
+  CHECK_THAT(notes[1], mentions("takes no checkpoints"));
+}
+
 TEST_CASE_METHOD(WatchedJob, "a source that has read nothing earns a note, and no warning") {
   sum_up();
   run().advance(30s);

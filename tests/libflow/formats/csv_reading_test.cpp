@@ -146,6 +146,10 @@ TEST_CASE("A number with two readings asks for the decimal mark") {
 TEST_CASE("A time format says how to read dates and numbers that need one") {
   const auto as = [](const char* format) { return FileInput{.path = "in.csv", .time_format = format}; };
   CHECK_THAT(cell<Timestamp>("03/04/2024"), mentions(".time_format("));
+  CHECK_THAT(cell<Timestamp>("20240301095919"), mentions("%Y%m%d%H%M%S"));
+  CHECK(cell<Timestamp>("20240301095919", as("%Y%m%d%H%M%S")) == R"("2024-03-01 09:59:19")");
+  CHECK_THAT(cell<Timestamp>("45352.416"), mentions("spreadsheet"));
+  CHECK_THAT(cell<Timestamp>("01.03.2024 09:59:19"), mentions("%d.%m.%Y"));
   CHECK(cell<Timestamp>("03/04/2024", as("%d/%m/%Y")) == R"("2024-04-03 00:00:00")");
   CHECK(cell<Timestamp>("2024-04-03", as("%d/%m/%Y")) == R"("2024-04-03 00:00:00")");
   CHECK(cell<Timestamp>("20240403", as("%Y%m%d")) == R"("2024-04-03 00:00:00")");
