@@ -40,6 +40,15 @@ class ReadingFiles(ConnectorTest):
                 self.put("t.csv", text)
                 self.assertEqual(self.rows(table("t", PEOPLE) + "SELECT * FROM t"), CLEAN)
 
+    def test_a_limit_on_jumps_keeps_one_wrong_time_from_making_the_rest_late(self):
+        self.put("t.csv", "".join(f"2020-01-01 {time}\n" for time in ("00:00:01", "00:00:02", "00:00:03", "09:00:00",
+                                                                      "00:00:04")))
+        create = table("t", "at_time TIMESTAMP(3), WATERMARK FOR at_time AS at_time")
+        query = """SELECT COUNT(*) FROM TUMBLE(TABLE t, DESCRIPTOR(at_time), INTERVAL '1' MINUTE)
+                   GROUP BY window_start, window_end"""
+        guarded = create.replace("WITH (", "WITH ('scan.watermark.max-jump' = '1 h', ")
+        self.assertEqual([self.rows(each + query) for each in (create, guarded)], [[(1,), (3,)], [(1,), (4,)]])
+
     def test_a_row_of_nulls_that_a_table_has_written_is_read_back(self):
         script = table("t", "a INT, b INT", "t") + "INSERT INTO t VALUES (NULL, NULL); SELECT * FROM t"
         self.assertEqual(self.rows(script), [(None, None)])
