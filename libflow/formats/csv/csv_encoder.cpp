@@ -28,7 +28,9 @@ void append_text(std::string_view text, std::string& out) {
 void append_in_quotes(std::string_view text, const CsvDialect& dialect, std::string& out) {
   out += dialect.quote;
   const char* start = text.begin();
-  for (const char& c : text) {
+  // Most text has neither, which a search finds out sooner than the loop.
+  const std::size_t first = std::min({text.find(dialect.quote), text.find(dialect.escape), text.size()});
+  for (const char& c : text.substr(first)) {
     // The next stretch starts with it again.
     if (c == dialect.quote || (c == dialect.escape && c != 0)) out.append(std::exchange(start, &c), &c + 1);
   }

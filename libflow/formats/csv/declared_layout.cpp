@@ -1,10 +1,23 @@
 #include "libflow/formats/csv/declared_layout.hpp"
 
-#include <algorithm>
+#include <optional>
 
 #include "libflow/formats/csv/row_matcher.hpp"
 
 namespace flow::formats {
+namespace {
+
+/// Titles may come first, and fill few cells. Most files have none, and so need no more than one row sampled.
+std::optional<SampleRow> first_full_row(const FileHead& head, const CsvDialect& dialect, std::size_t width) {
+  for (const std::size_t most_rows : {std::size_t{1}, usual_sample_rows}) {
+    for (SampleRow& row : sample_rows(head.bytes, head.is_whole_file, dialect, most_rows)) {
+      if (row.filled_width() > width / 2) return std::move(row);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 CsvLayout declared_csv_layout(const FileHead& head, const FileInput& input, const Schema& schema,
                               const TimeZone& zone) {
@@ -21,11 +34,9 @@ CsvLayout declared_csv_layout(const FileHead& head, const FileInput& input, cons
   for (const char separator : input.header == false ? "" : separators) {
     CsvDialect dialect = layout.dialect;
     dialect.separator = separator;
-    const std::vector<SampleRow> rows = sample_rows(head.bytes, head.is_whole_file, dialect);
-    // Titles may come first, and fill few cells.
-    const auto top =
-        std::ranges::find_if_not(rows, [=](const SampleRow& row) { return row.filled_width() <= width / 2; });
-    const Naming naming = top == rows.end() ? Naming() : matcher.as_header(*top);
+    if (width > 1 && head.bytes.find(separator) == std::string_view::npos) continue;
+    const std::optional<SampleRow> top = first_full_row(head, dialect, width);
+    const Naming naming = top ? matcher.as_header(*top) : Naming();
     if (naming.named < width || !naming.tie.empty()) continue;
     // One word that is only like the name could well be data.
     if (width == 1 && top->cells[*naming.cells.front()] != matcher.columns().front().path) continue;
