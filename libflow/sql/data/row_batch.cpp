@@ -10,6 +10,8 @@ namespace flow::sql {
 namespace {
 
 constexpr std::uint32_t default_capacity = 2048;
+/// Wide rows, too, should still be in the cache when their batch is read.
+constexpr std::size_t cached_bytes = 256 << 10;
 /// The first rows are checked one by one, in case they are huge.
 constexpr std::uint32_t most_rows_unchecked = 64;
 
@@ -143,6 +145,7 @@ std::size_t RowBatch::text_bytes() const {
 
 void RowBatch::check_size() {
   full_ |= size_ >= layout_.capacity || text_bytes() >= max_heap_bytes;
+  full_ |= size_ > most_rows_unchecked && bytes() >= cached_bytes;
   next_check_ = size_ + std::min(size_, most_rows_unchecked);
   if (!full_) next_check_ = std::min(next_check_, layout_.capacity);
 }

@@ -75,19 +75,21 @@ class Distinct final : public Accumulator {
     if (times_.empty()) return;
     // The inner aggregate's place comes before this one, so it moves no extra.
     Tally& tally = tally_of(place_.in(totals));
-    if (decoded_.storage() == Storage::integer) {
-      for (const Int number : std::span(decoded_.data<Int>(), decoded_.size())) prefetch_entry(tally.numbers, number);
-    }
     for (std::uint32_t row = 0; row < decoded_.size(); ++row) count(decoded_, row, times_[row], tally, totals);
     decoded_.clear();
     times_.clear();
+  }
+
+  static auto entry_for(decltype(Tally::numbers)& counts, Int value) { return counts.try_emplace(value).first; }
+  static auto entry_for(decltype(Tally::texts)& counts, Text value) {
+    return find_or_add(counts, value, [] { return Int{0}; });
   }
 
   /// 1 if the value is new, -1 if it is gone, and otherwise 0.
   Int count_in(auto& counts, const auto& value, Int times) const {
     // Tables are merged in each other's order, so each needs a hash of its own.
     if (counts.bucket_count() == 0) counts = std::remove_cvref_t<decltype(counts)>(0, hasher_ = hasher_.next());
-    const auto entry = find_or_add(counts, value, [] { return Int{0}; });
+    const auto entry = entry_for(counts, value);
     const Int before = std::exchange(entry->second, entry->second + times);
     if (before + times == 0) counts.erase(entry);
     return static_cast<Int>(before + times > 0) - static_cast<Int>(before > 0);

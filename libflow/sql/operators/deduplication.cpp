@@ -2,6 +2,7 @@
 
 #include "libflow/sql/operators/keyed_operator.hpp"
 #include "libflow/sql/operators/ranking.hpp"
+#include "libflow/types/prefetch.hpp"
 
 namespace flow::sql {
 namespace {
@@ -22,11 +23,17 @@ class TopOne {
   static void prepare(RowView&) {}
   static bool is_empty(const Leader& leader) { return !leader.exists; }
 
+  /// A short row lies in its cell.
+  bool looks_ahead() const { return has_long_rows_; }
+  static void expect(const Leader& leader, std::uint32_t) { prefetch_bytes(leader.row.data(), leader.row.size()); }
+  static void prefetch_expected() {}
+
   bool take(Leader& leader, const Turn& turn, const Record<RowRef>& record) {
     const Text sort_key = sort_keys_.of(turn.input.batch(), record.value.row);
     if (std::exchange(leader.exists, true) && !ranking_.overtakes(sort_key, leader.sort_key)) return true;
     leader.sort_key = sort_key;
     leader.row = turn.input.kept(record.value.row);
+    has_long_rows_ |= leader.row.size() > std::string().capacity();
     return true;
   }
 
@@ -41,6 +48,7 @@ class TopOne {
  private:
   Ranking ranking_;
   SortKeys sort_keys_;
+  bool has_long_rows_ = false;
 };
 
 struct First {
