@@ -23,15 +23,16 @@ class Distinct final : public Accumulator {
     if (waiting.size() >= most_waiting_bytes) catch_up(totals);
   }
 
-  /// Each loop loads what the next one reads.
+  /// Each loop loads what the next one reads. A new value's entry cannot be loaded without making it, as yet with no
+  /// count.
   void prefetch(const Column& values, std::span<const Addition> additions) const override {
     for (const Addition& next : additions) prefetch_bytes(place_.in(*next.totals).extra, sizeof(Extra));
     for (const Addition& next : additions) prefetch_bytes(&tally_of(place_.in(*next.totals)), sizeof(Tally));
     for (const auto& [totals, row] : additions) {
       if (values.is_null(row)) continue;
-      const Tally& tally = tally_of(place_.in(*totals));
-      if (values.storage() == Storage::integer) prefetch_entry(tally.numbers, values.get<Int>(row));
-      if (values.storage() == Storage::text) prefetch_entry(tally.texts, values.get<Text>(row));
+      Tally& tally = tally_of(place_.in(*totals));
+      if (values.storage() == Storage::integer) entry_for(tally.numbers, values.get<Int>(row));
+      if (values.storage() == Storage::text) entry_for(tally.texts, values.get<Text>(row));
     }
   }
 
@@ -80,15 +81,19 @@ class Distinct final : public Accumulator {
     times_.clear();
   }
 
-  static auto entry_for(decltype(Tally::numbers)& counts, Int value) { return counts.try_emplace(value).first; }
-  static auto entry_for(decltype(Tally::texts)& counts, Text value) {
-    return find_or_add(counts, value, [] { return Int{0}; });
+  template <class Counts>
+  typename Counts::iterator entry_for(Counts& counts, const auto& value) const {
+    // Tables are merged in each other's order, so each needs a hash of its own.
+    if (counts.bucket_count() == 0) counts = Counts(0, hasher_ = hasher_.next());
+    if constexpr (std::same_as<typename Counts::key_type, Int>) {
+      return counts.try_emplace(value).first;
+    } else {
+      return find_or_add(counts, value, [] { return Int{0}; });
+    }
   }
 
   /// 1 if the value is new, -1 if it is gone, and otherwise 0.
   Int count_in(auto& counts, const auto& value, Int times) const {
-    // Tables are merged in each other's order, so each needs a hash of its own.
-    if (counts.bucket_count() == 0) counts = std::remove_cvref_t<decltype(counts)>(0, hasher_ = hasher_.next());
     const auto entry = entry_for(counts, value);
     const Int before = std::exchange(entry->second, entry->second + times);
     if (before + times == 0) counts.erase(entry);

@@ -47,7 +47,7 @@ BOOST_DESCRIBE_STRUCT(Totals, (), (words, extras))
 
 /// A row that is about to be added to those totals.
 struct Addition {
-  const Totals* totals;
+  Totals* totals;
   std::uint32_t row;
 };
 

@@ -65,7 +65,7 @@ struct Heap {
   }
 
  private:
-  static constexpr auto worse = [](Int one, Int other) { return Better()(other, one); };
+  static constexpr auto worse = [](Int below, Int above) { return Better()(above, below); };
 
   static void count(Tally& tally, Int value, Int times) {
     const auto [entry, is_new] = tally.numbers.try_emplace(value);

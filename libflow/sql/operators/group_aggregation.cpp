@@ -45,7 +45,7 @@ class UpdatingGrouping : public Grouping {
 
   /// A result for each row leaves DISTINCT no time to gather values.
   bool looks_ahead() const { return has_distinct_; }
-  void expect(const Group& group, std::uint32_t row) { expected_.push_back({&group.totals, row}); }
+  void expect(Group& group, std::uint32_t row) { expected_.push_back({&group.totals, row}); }
   void prefetch_expected() {
     aggregator_.prefetch(expected_);
     expected_.clear();

@@ -27,7 +27,7 @@ namespace flow::sql {
 ///     optional<Text> result(State&, std::string& scratch)
 ///     void emit_result(const Turn&, Text result, Change, Origin)
 ///
-/// While it says `looks_ahead()`, it is told of each stretch of rows beforehand, by `expect(const State&, row)` and
+/// While it says `looks_ahead()`, it is told of each stretch of rows beforehand, by `expect(State&, row)` and
 /// then `prefetch_expected()`.
 template <class Logic>
 class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, EntryId> {
