@@ -19,15 +19,25 @@ class LookupJoin final : public Operator {
     if (!std::exchange(loaded_, true)) load();
     RowBatch& out = rows_of(outputs_[0]).shape(output_);
     const auto join_all = [&](Input& records) {
-      return replay<RowRef>(*this, records, [&](const Record<RowRef>& record) {
+      const Progress progress = replay<RowRef>(*this, records, [&](const Record<RowRef>& record) {
         join(record.value, out);
         return !out.full();
       });
+      if (meeting_) --records.position;
+      return progress;
     };
     return view_.process(input, [] {}, join_all);
   }
 
  private:
+  using Partners = std::span<const std::string>;
+
+  /// How far a row has come among its key's, when the output filled up.
+  struct Meeting {
+    Partners::iterator next;
+    bool has_partner = false;
+  };
+
   void load() {
     RowBatch all;
     load_table(*table_.source, context_, all);
@@ -40,20 +50,23 @@ class LookupJoin final : public Operator {
     RowEncoder kept_encoder;
     const Text* keys = key_encoder.encode(key.evaluate(all, rows), rows);
     const Text* values = kept_encoder.encode(kept.evaluate(all, rows), rows);
-    for (const std::uint32_t row : rows) encode(values[row], rows_[std::string(keys[row])]);
+    for (const std::uint32_t row : rows) rows_[std::string(keys[row])].emplace_back(values[row]);
   }
 
   void join(const RowRef& left, RowBatch& out) {
     const Text row = view_.kept(left.row);
     const RowBatch& batch = view_.batch();
     const Joiner::Stamp stamp{batch.time_at(left.row), batch.origin(left.row), batch.change(left.row)};
-    joiner_.clear();
-    if (const auto found = rows_.find(left.key); found != rows_.end() && view_.can_match(left.row)) {
-      for (RowReader rights(found->second); !rights.at_end();) joiner_.propose(left_side, row, *rights.read<Text>());
-    }
-    const Rows matches = joiner_.test();
-    for (const std::uint32_t match : matches) joiner_.emit_pair(match, out, stamp);
-    joiner_.emit_single(left_side, row, !matches.empty(), out, stamp);
+    const auto found = view_.can_match(left.row) ? rows_.find(left.key) : rows_.end();
+    const Partners rights = found == rows_.end() ? Partners() : found->second;
+    if (!meeting_) meeting_ = {rights.begin()};
+    const auto pair = [&](Text, std::uint32_t match) {
+      meeting_->has_partner = true;
+      joiner_.emit_pair(match, out, stamp);
+    };
+    meeting_->next = joiner_.meet(left_side, row, meeting_->next, rights.end(), std::identity(), out, pair);
+    if (meeting_->next != rights.end()) return;
+    joiner_.emit_single(left_side, row, std::exchange(meeting_, std::nullopt)->has_partner, out, stamp);
   }
 
   std::vector<Type> output_;
@@ -61,8 +74,8 @@ class LookupJoin final : public Operator {
   Joiner joiner_;
   LookupTable table_;
   bool loaded_ = false;
-  /// Each key's rows, one after the other.
-  KeyMap<std::string, std::string> rows_;
+  KeyMap<std::string, std::vector<std::string>> rows_;
+  std::optional<Meeting> meeting_;
 };
 
 }  // namespace

@@ -24,6 +24,8 @@ class HotKeys(ScriptTest):
         for rows, expected in [
             ("many m JOIN one o ON m.k = o.k AND (m.id + o.id) % 3 = o.id % 3", thirds),
             ("many m LEFT JOIN one o ON m.k = o.k AND (m.id + o.id) % 3 <> o.id % 3 WHERE o.id IS NULL", thirds),
+            ("(SELECT *, PROCTIME() AS now FROM one) o JOIN t FOR SYSTEM_TIME AS OF o.now AS m "
+             "ON m.k = o.k AND m.id < o.id", range(PARTNERS)),
             ("many m WHERE k IN (SELECT k FROM one)", range(PARTNERS)),
             ("many m JOIN one o ON m.k = o.k AND m.ts BETWEEN o.ts - INTERVAL '30' SECOND AND o.ts",
              [id for id in range(PARTNERS) if id % 60 >= 30]),
