@@ -88,6 +88,11 @@ class ProcessOperator final : public TimedOperator<ProcessOperator<In, Out, KeyO
   struct Cell {
     [[no_unique_address]] State state;
     Timers timers = {};
+
+    bool prefetch_owned() const {
+      const bool state_owns = flow::prefetch_owned(state);
+      return timers.prefetch_owned() || state_owns;
+    }
   };
   using Cells = DenseKeyMap<Key, Cell>;
 

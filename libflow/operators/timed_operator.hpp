@@ -17,13 +17,16 @@ namespace flow {
 /// The base of every operator with timers for each key: it keeps their agendas, and fires them in order of time, a
 /// batch of output at a time. A `Target` says what an entry is for, and `Derived` has:
 ///
-///     Table& table()                         its state: a `DenseKeyMap` or a `KeyMap`
-///     void on_due(iterator, Cell&, Timer)    something of the cell's may be due; it books the cell's next entry
+///     DenseKeyMap& table()                   its state, by key
+///     void on_due(Found, Cell&, Timer)       something of the cell's may be due; it books the cell's next entry
 ///
-/// A `Cell` has a member `timers`. Unless a target is just what the table finds a cell by, `Derived` also has:
+/// A `Cell` has a member `timers`. Unless a target is just an `EntryId`, whose value is its cell, `Derived` also has:
 ///
-///     key_in(const Target&)                  that `EntryId` or key
+///     EntryId key_in(const Target&)
 ///     Cell* cell_of(const Target&, Value&)   null if the target is gone
+///
+/// An entry for an erased key may lead to another. That does no harm: it counts only if that one is booked for its
+/// time.
 template <class Derived, class Target>
 class TimedOperator : public Operator {
  public:
@@ -64,33 +67,17 @@ class TimedOperator : public Operator {
   }
 
  protected:
-  /// Hands the input's records to `on_record`, and its watermarks to the timers.
-  template <class T, class OnRecord>
-  Progress take_records(Input& input, OnRecord on_record) {
+  /// Hands the input's watermarks to the timers, and calls `on_record(record, hash_of(record))` for its records.
+  template <class T, class HashOf, class OnRecord>
+  Progress take(Input& input, HashOf hash_of, OnRecord on_record) {
     read_clock();
     const bool has_side_outputs = outputs_.size() > 1;
     const Batch& main_output = outputs_[0];
-    return replay<T>(*this, input, [&](Record<T>& record) {
-      on_record(record);
-      return has_side_outputs ? !outputs_.full() : !main_output.full() && !outputs_.deferring();
-    });
-  }
-
-  /// The same for a `DenseKeyMap`, with `on_record(record, hash_of(record))`.
-  template <class T, class HashOf, class OnRecord>
-  Progress take(Input& input, HashOf hash_of, OnRecord on_record) {
     const auto& table = derived().table();
     KeyLookahead lookahead(input.records<T>(), is_large(table), hash_of, [&](const Record<T>&) { return &table; });
-    return take_records<T>(input, [&](Record<T>& record) { on_record(record, lookahead.hash_of(record)); });
-  }
-
-  /// The same for a `KeyMap`. `Derived::prefetch(value)` hears of each record shortly before.
-  template <class T, class OnRecord>
-  Progress take(Input& input, OnRecord on_record) {
-    Lookahead<T> lookahead(input, is_large(derived().table()));
-    return take_records<T>(input, [&](Record<T>& record) {
-      lookahead.visit(record, [this](const T& value) { derived().prefetch(value); });
-      on_record(record);
+    return replay<T>(*this, input, [&](Record<T>& record) {
+      on_record(record, lookahead.hash_of(record));
+      return has_side_outputs ? !outputs_.full() : !main_output.full() && !outputs_.deferring();
     });
   }
 
@@ -157,16 +144,15 @@ class TimedOperator : public Operator {
     return true;
   }
 
-  /// Loads the cells of the stretch of firings after the next, and where the next one's would be erased.
+  /// Loads the cells of the stretch of firings after the next, and whatever else the next one will need.
   void prefetch_upcoming(const Entries& entries) {
     auto& table = derived().table();
     for (std::size_t distance = 0; distance < firing_stretch; ++distance) {
       if (const auto* entry = entries.upcoming(firing_stretch + distance)) {
-        prefetch_entry(table, Derived::key_in(entry->payload));
+        table.prefetch_entry(Derived::key_in(entry->payload));
       }
-      if constexpr (requires { table.prefetch_erasure(EntryId()); }) {
-        const auto* entry = entries.upcoming(distance);
-        if (entry != nullptr && firing_erases_) table.prefetch_erasure(Derived::key_in(entry->payload));
+      if (const auto* entry = entries.upcoming(distance)) {
+        table.prefetch_further(Derived::key_in(entry->payload), firing_erases_);
       }
     }
     firing_erases_ = false;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "libflow/runtime/operator.hpp"
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/runtime/typed_batch.hpp"
@@ -43,26 +41,5 @@ template <class T, std::derived_from<Operator> Concrete, class OnRecord>
 Progress replay(Concrete& self, Input& input, OnRecord on_record) {
   return replay<T>(input, on_record, [&self](Timestamp watermark) { return self.advance(watermark); });
 }
-
-/// Lets a loop over an input's records prefetch for those that come next, a stretch at a time.
-template <class T>
-class Lookahead {
- public:
-  Lookahead(const Input& input, bool wanted)
-      : end_(typed<T>(input.batch).records().data() + input.limit), reached_(wanted ? end_ - input.limit : end_) {}
-
-  void visit(const Record<T>& current, auto prefetch) {
-    if (&current < reached_) [[likely]]
-      return;
-    reached_ = &current + std::min<std::ptrdiff_t>(stretch, end_ - &current);
-    for (const Record<T>* record = &current; record != reached_; ++record) prefetch(record->value);
-  }
-
- private:
-  static constexpr int stretch = 64;
-
-  const Record<T>* end_;
-  const Record<T>* reached_;
-};
 
 }  // namespace flow

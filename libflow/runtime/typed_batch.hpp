@@ -36,6 +36,13 @@ class TypedBatch final : public Batch {
 
   std::span<Record<T>> records() { return {slots_.data(), size_}; }
 
+  /// For a writer that will overdraw it by far, where growing in steps would copy and fragment much.
+  void make_room_for(std::size_t more) {
+    if (size_ + more < slots_.size()) return;
+    slots_.resize(size_ + more + 1);
+    set_limit();
+  }
+
   /// The free slot, which holds some older record. `commit()` keeps what was put there.
   Record<T>& slot() { return slots_[size_]; }
 

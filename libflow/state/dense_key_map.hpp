@@ -13,7 +13,6 @@
 
 #include "libflow/state/hash_index.hpp"
 #include "libflow/state/key_map.hpp"
-#include "libflow/types/footprint.hpp"
 
 namespace flow {
 
@@ -31,10 +30,14 @@ enum class EntryId : std::uint32_t {};
 template <class Key, class Value>
 class DenseKeyMap {
  public:
-  /// A vacant entry has no value, but keeps a short key's memory for the next.
   struct Entry {
     Key first;
     Value second;
+
+    bool prefetch_owned() const {
+      const bool key_owns = flow::prefetch_owned(first);
+      return flow::prefetch_owned(second) || key_owns;
+    }
   };
 
   /// An entry, or `end()`. It fits in two registers.
@@ -62,10 +65,7 @@ class DenseKeyMap {
   }
 
   ~DenseKeyMap() {
-    if constexpr (!std::is_trivially_destructible_v<Value>) {
-      for (Entry& entry : *this) std::destroy_at(&entry.second);
-    }
-    for (std::uint32_t number = first_number; number < keys_end_; ++number) std::destroy_at(&at(number).first);
+    destroy_entries();
     for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk) {
       TableAllocator<Entry>::deallocate(chunks_[chunk], std::size_t{first_number} << chunk);
     }
@@ -76,10 +76,8 @@ class DenseKeyMap {
     std::swap(index_, other.index_);
     std::swap(chunks_, other.chunks_);
     std::swap(end_, other.end_);
-    std::swap(keys_end_, other.keys_end_);
     std::swap(vacancies_, other.vacancies_);
     std::swap(is_vacant_, other.is_vacant_);
-    std::swap(has_long_keys_, other.has_long_keys_);
   }
 
   Iterator begin() const { return first_from(first_number); }
@@ -115,11 +113,8 @@ class DenseKeyMap {
   [[gnu::noinline]] Found add(const auto& key, std::uint64_t hash, auto make_value) {
     if (size() == index_.room()) reserve(2 * size());
     const std::uint32_t number = vacancies_.empty() ? end_ : vacancies_.back();
-    if (number == keys_end_) make_entry();
-    Entry& entry = at(number);
-    assign_key(entry.first, key);
-    if constexpr (Text<Key>) has_long_keys_ |= entry.first.capacity() > Key().capacity();
-    ::new (static_cast<void*>(&entry.second)) Value(make_value());
+    if (number == first_number << chunks_.size()) chunks_.push_back(TableAllocator<Entry>::allocate(number));
+    auto* const entry = ::new (&at(number)) Entry{copy_key<Key>(key), make_value()};
     if (number == end_) {
       ++end_;
     } else {
@@ -127,7 +122,7 @@ class DenseKeyMap {
       is_vacant_[number] = false;
     }
     index_.insert(hash, number);
-    return {&entry, number};
+    return {entry, number};
   }
 
   void erase(Found entry) {
@@ -136,12 +131,12 @@ class DenseKeyMap {
     if (is_vacant_.size() <= number) is_vacant_.resize(2 * std::size_t{end_});
     is_vacant_[number] = true;
     vacancies_.push_back(number);
-    vacate(*entry);
+    std::destroy_at(&*entry);
   }
 
   /// Keeps the memory.
   void clear() {
-    for (Entry& entry : *this) vacate(entry);
+    destroy_entries();
     index_.clear();
     end_ = first_number;
     vacancies_.clear();
@@ -175,20 +170,20 @@ class DenseKeyMap {
     return &at(number);
   }
 
-  /// Whether the text of some key lies outside of its entry, which takes a further step.
-  bool has_long_keys() const { return has_long_keys_; }
+  void prefetch_entry(EntryId id) const { prefetch(at(static_cast<std::size_t>(id))); }
 
-  void prefetch_erasure(EntryId id) const { index_.prefetch(hash_of(at(static_cast<std::uint32_t>(id)).first)); }
-
-  friend void prefetch_entry(const DenseKeyMap& table, EntryId id) {
-    prefetch(table.at(static_cast<std::uint32_t>(id)));
+  /// For an entry that was prefetched a while ago.
+  void prefetch_further(EntryId id, bool to_erase) const {
+    const Found entry = find(id);
+    if (entry == end()) return;
+    entry->prefetch_owned();
+    if (to_erase) index_.prefetch(hash_of(entry->first));
   }
 
  private:
   /// Also the size of the first chunk. Each further one is twice as large, and so starts at a power of two.
   static constexpr std::uint32_t first_number = 4;
   static constexpr std::size_t most_entries = 1 << 30;
-  static constexpr std::size_t most_kept_key_bytes = 1024;
 
   Entry& at(std::size_t number) const {
     const auto top_bit = static_cast<std::size_t>(__builtin_clzll(number) ^ 63);
@@ -207,17 +202,10 @@ class DenseKeyMap {
     return {number < end_ ? Found{&at(number), number} : end(), this};
   }
 
-  void make_entry() {
-    if (keys_end_ == first_number << chunks_.size()) chunks_.push_back(TableAllocator<Entry>::allocate(keys_end_));
-    std::construct_at(&at(keys_end_).first);
-    ++keys_end_;
-  }
-
-  static void vacate(Entry& entry) {
-    std::destroy_at(&entry.second);
-    if (heap_bytes(entry.first) <= most_kept_key_bytes) return;
-    std::destroy_at(&entry.first);
-    std::construct_at(&entry.first);
+  void destroy_entries() {
+    if constexpr (!std::is_trivially_destructible_v<Entry>) {
+      for (Entry& entry : *this) std::destroy_at(&entry);
+    }
   }
 
   KeyHasher hasher_;
@@ -225,12 +213,9 @@ class DenseKeyMap {
   std::vector<Entry*> chunks_;
   /// No entry from this number on is in use.
   std::uint32_t end_ = first_number;
-  /// No entry from this number on has ever been.
-  std::uint32_t keys_end_ = first_number;
   /// The last of them is taken first, since it is likely still in a cache.
   std::vector<std::uint32_t> vacancies_;
   std::vector<bool> is_vacant_;
-  bool has_long_keys_ = false;
 };
 
 }  // namespace flow

@@ -31,11 +31,11 @@ class KeyLookahead {
  private:
   using Table = std::remove_pointer_t<std::invoke_result_t<TableOf&, const Record<T>&>>;
   static constexpr std::size_t most = 64;
-  static constexpr bool has_text = Text<decltype(Table::Entry::first)>;
 
   [[gnu::noinline]] void look_ahead_from(std::size_t position) {
     const std::size_t count = std::min(most, records_.size() - position);
     stretch_ = records_.subspan(position, count);
+    prefetch_what_they_own(count, [&](std::size_t i) { return prefetch_owned(stretch_[i].value); });
     std::array<const Table*, most> tables;
     for (std::size_t i = 0; i < count; ++i) {
       hashes_[i] = hash_of_(stretch_[i]);
@@ -43,16 +43,19 @@ class KeyLookahead {
       if (tables[i] != nullptr) tables[i]->prefetch_index(hashes_[i]);
     }
     std::array<const typename Table::Entry*, most> entries;
-    std::size_t long_keys = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      const auto* entry = tables[i] == nullptr ? nullptr : tables[i]->prefetch_entry(hashes_[i]);
-      if (has_text && entry != nullptr && tables[i]->has_long_keys()) entries[long_keys++] = entry;
+      entries[i] = tables[i] == nullptr ? nullptr : tables[i]->prefetch_entry(hashes_[i]);
     }
-    if constexpr (has_text) {
-      for (const auto* entry : std::span(entries).first(long_keys)) {
-        prefetch_bytes(entry->first.data(), entry->first.size());
-      }
+    if constexpr (!std::is_trivially_destructible_v<typename Table::Entry>) {
+      prefetch_what_they_own(count,
+                             [&](std::size_t i) { return entries[i] != nullptr && entries[i]->prefetch_owned(); });
     }
+  }
+
+  /// Most types that could own memory never do, so it gives up if the first few own none.
+  static void prefetch_what_they_own(std::size_t count, auto prefetch_at) {
+    bool any_owns = false;
+    for (std::size_t i = 0; i < count && (any_owns || i < 4); ++i) any_owns |= prefetch_at(i);
   }
 
   HashOf hash_of_;

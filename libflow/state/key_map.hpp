@@ -22,14 +22,14 @@ template <class KeyOf, class T>
 using KeyType =
     std::conditional_t<std::same_as<SelectedKey<KeyOf, T>, std::string_view>, std::string, SelectedKey<KeyOf, T>>;
 
-/// Reuses the memory of the key that is `stored`.
+/// From a key of that type, or from text of any.
 template <class Key, class View>
-void assign_key(Key& stored, const View& key) {
-  if constexpr (Text<Key>) {
+Key copy_key(const View& key) {
+  if constexpr (Text<Key> && !std::same_as<Key, View>) {
     const std::string_view text = key;
-    stored.assign(text.data(), text.size());
+    return Key(text.data(), text.size());
   } else {
-    stored = key;
+    return Key(key);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <boost/describe/class.hpp>
 
 #include "libflow/state/deadline.hpp"
+#include "libflow/types/prefetch.hpp"
 
 namespace flow {
 
@@ -59,6 +60,11 @@ class Timers {
   Deadline earliest(TimeDomain domain) const {
     const Deadline first = domain == TimeDomain::event ? earlier(near_[0], near_[1]) : never;
     return rest_ ? earlier(first, earliest_in_rest(domain)) : first;
+  }
+
+  bool prefetch_owned() const {
+    if (rest_) prefetch_bytes(rest_.get(), 3 * cache_line);
+    return rest_ != nullptr;
   }
 
   TimerList list() const;

@@ -1,7 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "libflow/types/shape.hpp"
 
 namespace flow {
 
@@ -15,6 +20,29 @@ inline constexpr std::size_t cache_line = 64;
   __builtin_prefetch(bytes + last);
   // Without a side effect, the compiler drops the work that has led here.
   asm volatile("");
+}
+
+/// Starts loading the texts and arrays that a value points to, and returns whether there are any. A type that is not
+/// described may have a member `prefetch_owned()`.
+template <class T>
+bool prefetch_owned([[maybe_unused]] const T& value) {
+  bool owns = false;
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    return false;
+  } else if constexpr (requires { value.prefetch_owned(); }) {
+    owns = value.prefetch_owned();
+  } else if constexpr (requires { value.capacity(), std::as_bytes(std::span(value.data(), value.size())); }) {
+    const auto bytes = std::as_bytes(std::span(value.data(), value.size()));
+    // A short text lies within its string.
+    const std::uintptr_t offset = std::bit_cast<std::uintptr_t>(bytes.data()) - std::bit_cast<std::uintptr_t>(&value);
+    owns = !bytes.empty() && offset >= sizeof value;
+    if (owns) prefetch_bytes(bytes.data(), bytes.size());
+  } else if constexpr (Optional<T>) {
+    owns = value && prefetch_owned(*value);
+  } else if constexpr (Composite<T>) {
+    for_each_part(value, [&](const auto& part) { owns |= prefetch_owned(part); });
+  }
+  return owns;
 }
 
 /// For a loop that goes through an array, and has come to `item`. The processor's own prefetcher is too timid for

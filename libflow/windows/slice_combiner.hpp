@@ -73,6 +73,7 @@ class SliceCombiner final : public Partitioner {
   /// Combining pays from about this many records for each partial.
   static constexpr std::uint64_t worthwhile_ratio = 4;
   static constexpr std::uint64_t partials_in_a_sample = 1 << 12;
+  static constexpr std::size_t many_partials = 1 << 12;
 
   struct Slice {
     Table table;
@@ -123,17 +124,30 @@ class SliceCombiner final : public Partitioner {
         next_due_ = due;
         break;
       }
-      for (auto& [key, total] : slice.table) {
-        key_bytes_ -= std::min(key_bytes_, heap_bytes(key) + heap_bytes(total));
-        TypedBatch<Sum>& partials = typed<Sum>(target_for(key, targets).partials(make_batch<Sum>));
-        Record<Sum>& partial = partials.slot();
-        assign_key(partial.value.key, key);
-        partial.value.total = std::move(total);
-        partial.time = start;
-        partials.commit();
-      }
-      targets.front()->count_combined(slice.records);
+      send_partials_of(start, slice, targets);
       retire(slice);
+    }
+  }
+
+  void send_partials_of(Timestamp start, Slice& slice, std::span<const BatchPtr> targets) {
+    const auto partials_for = [](Batch& target) -> auto& { return typed<Sum>(target.partials(make_batch<Sum>)); };
+    const std::size_t keys = std::max<std::size_t>(slice.table.size(), 1);
+    if (const std::size_t each = keys / targets.size(); each >= many_partials) {
+      for (const BatchPtr& target : targets) partials_for(*target).make_room_for(each + each / 16);
+    }
+    // No key has a count of its own, so each stands for an equal share of the records.
+    const std::uint64_t share = slice.records / keys;
+    auto left_over = static_cast<std::int64_t>(slice.records % keys);
+    for (auto& [key, total] : slice.table) {
+      key_bytes_ -= std::min(key_bytes_, heap_bytes(key) + heap_bytes(total));
+      Batch& target = target_for(key, targets);
+      target.count_combined(share + (left_over-- > 0 ? 1 : 0));
+      TypedBatch<Sum>& partials = partials_for(target);
+      Record<Sum>& partial = partials.slot();
+      partial.value.key = key;
+      partial.value.total = std::move(total);
+      partial.time = start;
+      partials.commit();
     }
   }
 

@@ -154,8 +154,7 @@ class SliceWindowOperator final : public Operator {
     if constexpr (std::same_as<Key, CompactKey<Key>>) {
       return stored;
     } else {
-      assign_key(whole_key_, stored);
-      return whole_key_;
+      return whole_key_.assign(stored.data(), stored.size());
     }
   }
 
@@ -320,7 +319,7 @@ class SliceWindowOperator final : public Operator {
   Aggregate aggregate_;
   Emit emit_;
   KeyHasher hasher_;
-  Key whole_key_{};
+  std::string whole_key_;
 
   Timestamp watermark_ = Timestamp::min();
   /// A watermark below this has nothing to fire or discard.

@@ -55,26 +55,9 @@ class Events {
         rate_(settings.rate),
         hot_(settings.hot),
         late_(settings.late),
-        disorder_(settings.disorder),
-        skewed_(hot_ > 0 || late_ > 0 || disorder_ > 0) {}
+        disorder_(settings.disorder) {}
 
   Order order(std::uint64_t index) const {
-    Order order = even_order(index);
-    if (skewed_) [[unlikely]]
-      skew(flow::scramble(draw(2 * index + 2)), order);
-    return order;
-  }
-
-  Payment payment(std::uint64_t index) const {
-    const std::uint64_t b = draw(2 * index + 2);
-    return {.order_id = static_cast<std::int64_t>(index),
-            .paid = even_order(index).amount + static_cast<std::int64_t>(b >> 11 & 255),
-            .pay_time = time(index, 2000 + (b >> 19 & 511)),
-            .made = (b >> 9 & 3) != 0};
-  }
-
- private:
-  Order even_order(std::uint64_t index) const {
     const std::uint64_t a = draw(2 * index + 1);
     const std::uint64_t b = draw(2 * index + 2);
     return {.order_id = static_cast<std::int64_t>(index),
@@ -84,14 +67,26 @@ class Events {
             .order_time = time(index, b & 511)};
   }
 
-  void skew(std::uint64_t c, Order& order) const {
+  Order skewed_order(std::uint64_t index) const {
+    Order order = this->order(index);
+    const std::uint64_t c = flow::scramble(draw(2 * index + 2));
     const std::int64_t keeps_keys = scale((c & 0xFFFF) << 16, 100) >= hot_ ? 1 : 0;
     order.user_id *= keeps_keys;
     order.product_id *= keeps_keys;
     const std::int64_t earlier_by = scale(c & 0xFFFF0000, 100) < late_ ? 90'000 : 0;
     order.order_time = flow::Timestamp::from_millis(order.order_time.millis() - earlier_by + scale(c >> 32, disorder_));
+    return order;
   }
 
+  Payment payment(std::uint64_t index) const {
+    const std::uint64_t b = draw(2 * index + 2);
+    return {.order_id = static_cast<std::int64_t>(index),
+            .paid = order(index).amount + static_cast<std::int64_t>(b >> 11 & 255),
+            .pay_time = time(index, 2000 + (b >> 19 & 511)),
+            .made = (b >> 9 & 3) != 0};
+  }
+
+ private:
   std::uint64_t draw(std::uint64_t number) const { return flow::scramble(seed_ + number * golden_gamma); }
 
   static std::int64_t scale(std::uint64_t fraction, std::uint64_t range) {
@@ -109,7 +104,6 @@ class Events {
   std::int64_t hot_;
   std::int64_t late_;
   std::uint64_t disorder_;
-  bool skewed_;
 };
 
 }  // namespace bench

@@ -14,11 +14,16 @@ inline constexpr std::uint32_t source_splits = 2;
 /// workload reads.
 template <class Row, class Fill>
 auto read_orders(flow::Job& job, const Settings& settings, Fill fill) {
-  const auto fill_row = [events = Events(settings), fill](std::uint64_t index, Row& row) {
-    fill(events.order(index), row);
+  const auto read = [&](auto order_at) {
+    const auto fill_row = [order_at, fill](std::uint64_t index, Row& row) { fill(order_at(index), row); };
+    return job.read(flow::generate<Row>(settings.events, fill_row).splits(source_splits),
+                    flow::event_time(&Row::order_time).out_of_order(flow::Duration(1000 + settings.disorder)));
   };
-  return job.read(flow::generate<Row>(settings.events, fill_row).splits(source_splits),
-                  flow::event_time(&Row::order_time).out_of_order(flow::Duration(1000 + settings.disorder)));
+  const Events events(settings);
+  if (settings.hot > 0 || settings.late > 0 || settings.disorder > 0) {
+    return read([events](std::uint64_t index) { return events.skewed_order(index); });
+  }
+  return read([events](std::uint64_t index) { return events.order(index); });
 }
 
 struct Purchase {
