@@ -19,6 +19,8 @@ void read_marks(Deserializer& in, Batch& batch) {
 
 Bytes to_wire(const Batch& batch) {
   Bytes out;
+  // Enough as a rule, since records take no less room in memory.
+  out.reserve(batch.bytes() + (batch.marks().size() + 4) * sizeof(Mark));
   serialize(batch.layout().capacity, out);
   serialize(batch.layout().every_mark, out);
   batch.write_records(out);
