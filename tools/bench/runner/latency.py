@@ -46,8 +46,9 @@ def measure(bench: Bench) -> str:
             return report_of(BIN / "flow-latency", *words({**flags, "state-dir": folder}))
 
     engines: dict[str, Callable[[Flags], Report]] = {"flow": flow}
-    if flink := bench.flink:
-        engines["Flink"] = lambda flags: flink.report("latency", {**flags, **FLINK_TUNING})
+    if bench.flink:
+        report = bench.flink.report
+        engines["Flink"] = lambda flags: report("latency", {**flags, **FLINK_TUNING})
     engines = bench.chosen(engines)
     build("flow-latency")
     counts = {engine: pooled(bench, engine, run) for engine, run in engines.items()}
