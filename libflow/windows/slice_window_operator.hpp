@@ -152,7 +152,7 @@ class SliceWindowOperator final : public Operator {
   /// It lasts until the next call.
   const Key& as_key(const CompactKey<Key>& stored) {
     if constexpr (std::same_as<Key, CompactKey<Key>>) {
-      return stored;
+      return stored;  // NOLINT(bugprone-return-const-ref-from-parameter): it lies in a table
     } else {
       return whole_key_.assign(stored.data(), stored.size());
     }

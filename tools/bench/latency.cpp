@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 #include <vector>
 
 #include <flow/flow.hpp>
@@ -26,7 +27,7 @@ microseconds wall_clock() {
 /// due time, and counts in full.
 class PacedOrders final : public flow::Source<bench::Order> {
  public:
-  PacedOrders(const bench::Settings& settings, microseconds start) : settings_(settings), start_(start) {}
+  PacedOrders(bench::Settings settings, microseconds start) : settings_(std::move(settings)), start_(start) {}
 
   flow::SourceTraits traits() const override { return {.name = "orders", .poll_interval = 1ms}; }
 

@@ -13,18 +13,19 @@ namespace {
 /// A table, and a map that is given the same. Each value shares `alive`, which so counts them.
 struct CheckedTable {
   using Value = std::pair<int, std::shared_ptr<int>>;
+  using Table = DenseKeyMap<std::string, Value>;
 
   void toggle(const std::string& key, bool erases) {
     const auto entry = table.find(std::string_view(key));
-    REQUIRE((entry != table.end()) == model.contains(key));
-    if (entry == table.end()) {
+    REQUIRE((entry != Table::end()) == model.contains(key));
+    if (entry == Table::end()) {
       model[key] = table.find_or_add(key, [&] { return Value(++serial, alive); })->second.first;
     } else if (erases) {
       const EntryId id = entry.id();
       REQUIRE(table.find(id)->second.first == model.at(key));
       table.erase(entry);
       model.erase(key);
-      REQUIRE((table.find(id) == table.end()));
+      REQUIRE((table.find(id) == Table::end()));
     }
   }
 
@@ -35,7 +36,7 @@ struct CheckedTable {
   }
 
   std::shared_ptr<int> alive = std::make_shared<int>();
-  DenseKeyMap<std::string, Value> table;
+  Table table;
   std::map<std::string, int> model;
   int serial = 0;
 };
@@ -49,13 +50,13 @@ TEST_CASE("a dense table is a map, as it grows, shrinks, is cleared and is moved
       const std::uint64_t key = random() % (4 << seed);
       checked.toggle(std::string(key % 97 == 0 ? 2000 : key % 40, 'k') + std::to_string(key), random() % 3 == 0);
       if (step % 500 != 0) continue;
-      checked.table = decltype(checked.table)(std::move(checked.table));
+      checked.table = CheckedTable::Table(std::move(checked.table));
       REQUIRE(checked.agrees());
       if (step != 2500) continue;
       checked.table.clear();
       checked.model.clear();
     }
-    checked.table = decltype(checked.table)();
+    checked.table = CheckedTable::Table();
     CHECK(checked.alive.use_count() == 1);
   }
 }
