@@ -24,6 +24,13 @@ void Receipt::ask() const {
   files_.sync_folder(checkpoints_);
 }
 
+void Receipt::withdraw_others() const {
+  if (!files_.find(checkpoints_)) return;
+  for (const FileInfo& file : files_.list(checkpoints_)) {
+    if (file.path.ends_with(blank_ending) && file.path != blank_) files_.remove(file.path);
+  }
+}
+
 bool Receipt::proves_finished() const {
   RecoveryPlan plan;
   plan.checkpoints = checkpoints_;

@@ -14,6 +14,8 @@ class Receipt {
   Receipt(FileSystem& files, const std::string& state_folder, const std::string& name);
 
   void ask() const;
+  /// Before the job runs for this caller: it must not sign for another, who has given up on it.
+  void withdraw_others() const;
   /// Whether the job has finished since it was asked, and has nothing left to resume.
   bool proves_finished() const;
   /// Also removes the folders that hold nothing else.

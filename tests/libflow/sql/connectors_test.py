@@ -172,6 +172,16 @@ class WritingFiles(ConnectorTest):
         self.assertEqual(self.rows(script, "--append"), [(1,), (2,)])
         self.assertFalse((self.folder / ".flow").exists())
 
+    def test_an_insert_that_another_script_has_finished_is_not_skipped_later(self):
+        first = table("t", "n INT", "t") + table("u", "n INT") + "INSERT INTO t SELECT * FROM u;"
+        script = first + "INSERT INTO t VALUES (9)"
+        self.put("u.csv", "two\n")
+        self.refusal(script)
+        self.put("u.csv", "2\n")
+        self.run_script(first)
+        shutil.rmtree(self.folder / "t")
+        self.assertEqual(self.rows(script + "; SELECT * FROM t"), [(2,), (9,)])
+
     def test_a_partition_is_a_folder_whose_name_cannot_lead_elsewhere(self):
         script = self.partitioned() + ("INSERT INTO t VALUES (1, '../a=b', DATE '2024-01-31'), (2, NULL, NULL);"
                                        "SELECT * FROM t")

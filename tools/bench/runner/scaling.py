@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from .bench import Bench
 from .commands import note
 from .flink import Flink
-from .runs import Run, check_agreement, median_rate
+from .runs import Run, check_agreement, check_likeness, median_rate
 from .table import figure, held, millions, table
 
 # Times Flink's warm rate.
@@ -33,10 +33,10 @@ def row(bench: Bench, name: str, case: Case) -> list[str]:
     flink = [case.flink(bench, bench.flink, case.events)] if case.flink and bench.flink else []
     small, large = ([case.flow(bench, events) for _ in range(bench.repeat)]
                     for events in (case.events, 10 * case.events))
-    if case.exact:
-        for runs in (small, large):
-            check_agreement(name, runs + [run for run in flink if run.events == runs[0].events])
-        assert all(run.events in (small[0].events, large[0].events) for run in flink)
+    check = check_agreement if case.exact else check_likeness
+    for runs in (small, large):
+        check(name, runs + [run for run in flink if run.events == runs[0].events])
+    assert all(run.events in (small[0].events, large[0].events) for run in flink)
     growth = statistics.median(run.seconds for run in large) / statistics.median(run.seconds for run in small)
     versus = ["", ""]
     if flink:

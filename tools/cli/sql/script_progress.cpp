@@ -26,6 +26,7 @@ bool ScriptProgress::has_finished(std::size_t job) const {
 }
 
 void ScriptProgress::note_start(std::size_t job) const {
+  receipt_of(job).withdraw_others();
   if (jobs_.size() > 1) receipt_of(job).ask();
 }
 
