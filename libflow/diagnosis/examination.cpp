@@ -1,6 +1,7 @@
 #include "libflow/diagnosis/examination.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "libflow/formats/values/printable.hpp"
 #include "libflow/report/time_words.hpp"
@@ -12,8 +13,8 @@ namespace {
 std::set<VertexId> walk_upstream(const JobGraph& graph, VertexId vertex, const auto& stops_at) {
   std::set<VertexId> reached = {vertex};
   // Edges are in the order of their receivers, and point to later vertices.
-  for (auto edge = graph.edges.rbegin(); edge != graph.edges.rend(); ++edge) {
-    if (reached.contains(edge->to) && !stops_at(edge->to)) reached.insert(edge->from);
+  for (const JobEdge& edge : std::views::reverse(graph.edges)) {
+    if (reached.contains(edge.to) && !stops_at(edge.to)) reached.insert(edge.from);
   }
   return reached;
 }

@@ -39,9 +39,8 @@ void examine_pending(Examination& examination, const CheckpointDetails& checkpoi
 /// Returns whether they are what is failing.
 bool examine_failed_checkpoints(Examination& examination) {
   const std::vector<CheckpointDetails>& recent = examination.job.checkpoints.recent;
-  const auto completed = std::find_if(recent.rbegin(), recent.rend(), [](const CheckpointDetails& checkpoint) {
-    return checkpoint.status == CheckpointStatus::completed;
-  });
+  const auto completed =
+      std::ranges::find(recent.rbegin(), recent.rend(), CheckpointStatus::completed, &CheckpointDetails::status);
   const auto failed =
       std::ranges::count(recent.rbegin(), completed, CheckpointStatus::failed, &CheckpointDetails::status);
   if (failed < (examination.job.status == JobStatus::failed ? 1 : fewest_failures)) return false;

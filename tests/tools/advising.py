@@ -1,7 +1,7 @@
 """Runs `flow advise`, and the SQL that it recommends, in a folder of their own."""
 
+import itertools
 import json
-import math
 import os
 import pathlib
 import subprocess
@@ -18,8 +18,7 @@ def late_by_delay(advice):
 
 
 def lags_of(times):
-    highest = -math.inf
-    return [(highest := max(highest, time)) - time for time in times]
+    return [highest - time for highest, time in zip(itertools.accumulate(times, max), times)]
 
 
 class AdviseTest(unittest.TestCase):
