@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(flow VERSION 0.1.0 DESCRIPTION "Event-time stream processing for C++ and SQL" LANGUAGES CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "flow needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Name a newer one in CXX, and configure a new build folder.")
+endif()
 
 option(FLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FLOW_WITH_KAFKA "Build flow::kafka, which needs librdkafka" ${PROJECT_IS_TOP_LEVEL})

@@ -2,7 +2,7 @@
 # Joins the page's style sheets, and its modules, and writes them as C++ strings.
 # The modules become one by dropping their imports. So an import renames nothing, and no two declare the same name.
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(page ${CMAKE_CURRENT_LIST_DIR}/page)
 
 # Appends it to `script` once, after those that it imports.

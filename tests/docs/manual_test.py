@@ -63,7 +63,7 @@ class Manual(unittest.TestCase):
         (self.folder / "totals.cpp").write_text(program)
         (_, lines), _ = blocks(ROOT / "docs" / "install.md", "cmake")
         (self.folder / "CMakeLists.txt").write_text(
-            "cmake_minimum_required(VERSION 3.25)\nproject(totals CXX)\nadd_executable(totals totals.cpp)\n" + lines)
+            "cmake_minimum_required(VERSION 4.4)\nproject(totals CXX)\nadd_executable(totals totals.cpp)\n" + lines)
         self.call("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={PROGRAMS.parent}")
         self.call("cmake", "--build", "build")
         self.write_orders("orders/monday.csv", "product", "cents", "time")
@@ -76,7 +76,7 @@ class Manual(unittest.TestCase):
             unit += f"namespace page{number} {{\n{snippets}}}\n"
         self.assertGreater(unit.count("auto snippet"), 25)
         includes = [f"-I{folder}" for folder in (ROOT, *ROOT.glob("*/include"), *ROOT.glob("libflow/*/include"))]
-        self.call(os.environ["CXX"], "-std=c++20", "-fsyntax-only", *includes, "-x", "c++", "-", given=unit)
+        self.call(os.environ["CXX"], "-std=c++23", "-fsyntax-only", *includes, "-x", "c++", "-", given=unit)
 
     def test_every_sql_script_gives_its_result(self):
         self.write_orders("orders.csv", "product", "price", "time")

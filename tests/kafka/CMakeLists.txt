@@ -4,7 +4,7 @@ add_executable(kafka_job kafka_job.cpp)
 target_link_libraries(kafka_job PRIVATE flow::flow flow::kafka)
 add_executable(mock_brokers mock_brokers.cpp)
 target_link_libraries(mock_brokers PRIVATE ${RDKAFKA_LIBRARY})
-target_compile_features(mock_brokers PRIVATE cxx_std_20)
+target_compile_features(mock_brokers PRIVATE cxx_std_23)
 
 foreach(target IN ITEMS kafka_tests kafka_job mock_brokers)
   target_compile_options(${target} PRIVATE ${unoptimized})

@@ -189,7 +189,7 @@ class Code(AdviseTest):
                   return sizeof(strategy.template assignment_for<Event>()); }} }} job;
                 struct Windows {{ int allowed_lateness(flow::Duration); }} windows;
                 int run() {{ {statement} return events + windows{lateness}; }} }}\n"""
-        subprocess.run([os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", "-I", ROOT, "-xc++", "-"],
+        subprocess.run([os.environ.get("CXX", "c++"), "-std=c++23", "-fsyntax-only", "-I", ROOT, "-xc++", "-"],
                        input=program, text=True, check=True)
 
     def test_the_manual_shows_what_the_command_prints(self):

@@ -53,7 +53,7 @@ class Installed(ProjectTest):
         headers = sorted(path.name for path in (self.folder / "prefix" / "include" / "flow").glob("*.hpp"))
         self.assertEqual(headers, ["actors.hpp", "flow.hpp", "kafka.hpp", "sql.hpp", "testing.hpp"])
         (project / "job.cpp").write_text("".join(f"#include <flow/{name}>\n" for name in headers))
-        (project / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.25)
+        (project / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 4.4)
             project(job CXX)
             find_package(flow 0.1 REQUIRED)
             add_executable(job job.cpp)

@@ -1,6 +1,6 @@
 # Built only on request, because it is tuned to the processor that builds it.
 add_executable(limit EXCLUDE_FROM_ALL limit.cpp)
-target_compile_features(limit PRIVATE cxx_std_20)
+target_compile_features(limit PRIVATE cxx_std_23)
 target_compile_options(limit PRIVATE -O3 -march=native)
 target_link_libraries(limit PRIVATE Boost::headers simdjson::simdjson)
 

@@ -1,15 +1,14 @@
 # shellcheck shell=bash
-# Prettier, ESLint and TypeScript for the dashboard's page, installed under build/. Source it from the top of the checkout.
+# Prettier, ESLint and TypeScript for the dashboard's page, installed under build/. They need Node.js 26.
+# Source it from the top of the checkout.
 
 page_tools=build/page_lint
 
 install_page_tools() {
-  # Debian's npm would conflict with a Node.js from elsewhere, which brings its own.
-  command -v npm >/dev/null || apt_install npm
   mkdir -p $page_tools
   cp tools/page_lint/{package.json,package-lock.json,eslint.config.js} $page_tools
   cmp -s $page_tools/package-lock.json $page_tools/installed.json && return
-  npm ci --prefix $page_tools --ignore-scripts --no-audit --no-fund --loglevel error
+  npm ci --engine-strict --prefix $page_tools --ignore-scripts --no-audit --no-fund --loglevel error
   cp $page_tools/package-lock.json $page_tools/installed.json
 }
 

@@ -7,6 +7,10 @@ export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 # configure CMAKE_OPTION...
 configure() {
   local options=("$@")
+  if ! command -v cmake >/dev/null || ! command -v "${CXX:-c++}" >/dev/null; then
+    echo "flow needs GCC 16 and CMake 4.4 on the PATH. docs/install.md says where to get them." >&2
+    exit 1
+  fi
   [[ -z ${FLOW_WARNINGS_AS_ERRORS:-} ]] || options+=("-DFLOW_WARNINGS_AS_ERRORS=$FLOW_WARNINGS_AS_ERRORS")
   # Standard output only repeats the options; warnings and errors go to standard error.
   cmake --preset default "${options[@]}" >/dev/null

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The Debian packages that flow needs, and their installation.
+# The Debian packages that flow needs, and their installation. GCC 16 and CMake 4.4 are not among them: Debian has
+# only older ones.
 
 # packages_in GROUP: prints those of `development` (for building a job), `library`, `tests`, `lint` or `bench`.
 packages_in() {
@@ -9,11 +10,11 @@ packages_in() {
 
   case $1 in
     development)
-      echo g++ cmake make pkgconf tzdata libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev \
+      echo libc6-dev binutils make pkgconf tzdata libcaf-dev "$boost" libcli11-dev libsimdjson-dev libfmt-dev libcctz-dev \
         libssl-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev libicu-dev ;;
     library) echo "$(packages_in development)" ninja-build ccache libxxhash-dev libedit-dev ;;
     tests) echo "$catch2" python3 kcat iproute2 git dpkg-dev file chromium chromium-driver python3-selenium ;;
-    lint) echo git clang-format-19 clang-tidy-19 clang-tools-19 libclang-19-dev llvm-19-dev shellcheck flake8 mypy ;;
+    lint) echo git clang-format-22 clang-tidy-22 clang-tools-22 shellcheck flake8 mypy ;;
     bench) echo default-jdk-headless time ;;
   esac
 }

@@ -23,9 +23,7 @@ SCRIPT = Path(__file__).resolve()
 ROOT = SCRIPT.parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "flow" / "clang-tidy"
 CACHE_SECONDS = 30 * 24 * 3600
-TIDY = "clang-tidy-19"
-PLUGIN = ROOT / "build" / "tools" / "tidy" / "libskip_system_headers.so"
-PLUGIN_SOURCE = SCRIPT.with_name("skip_system_headers.cpp")
+TIDY = "clang-tidy-22"
 FINDING_START = re.compile(r"^(?=(?:\S.*:\d+:\d+: )?(?:fatal error|error|warning): )", re.MULTILINE)
 
 
@@ -55,10 +53,10 @@ def load_units(database: Path, jobs: int) -> list[Unit]:
 
     # A unit that cannot be scanned is absent from the answer. clang-tidy then runs on it, and says what is wrong.
     scan = subprocess.run(
-        ["clang-scan-deps-19", f"--compilation-database={database}", "--format=experimental-full", "-j", str(jobs)],
+        ["clang-scan-deps-22", f"--compilation-database={database}", "--format=experimental-full", "-j", str(jobs)],
         capture_output=True, text=True)
     if not scan.stdout:
-        sys.exit(f"clang-scan-deps-19 failed:\n{scan.stderr}")
+        sys.exit(f"clang-scan-deps-22 failed:\n{scan.stderr}")
     for scanned in json.loads(scan.stdout)["translation-units"]:
         for command in scanned["commands"]:
             units[command["input-file"]].inputs.update(map(real_path, command["file-deps"]))
@@ -85,7 +83,7 @@ def content_hash(path: str, _modified: int) -> str:
 def cache_entry(unit: Unit) -> Path:
     folders = {folder for path in unit.inputs if path.startswith(f"{ROOT}/") for folder in Path(path).parents}
     settings = [folder / ".clang-tidy" for folder in folders if folder.is_relative_to(ROOT)]
-    files = unit.inputs | {str(path) for path in [SCRIPT, PLUGIN_SOURCE, *settings] if path.exists()}
+    files = unit.inputs | {str(path) for path in [SCRIPT, *settings] if path.exists()}
     lines = [tool_version(), *(word for command in unit.commands for word in command)]
     lines += sorted(f"{path.removeprefix(str(ROOT))} {content_hash(path, os.stat(path).st_mtime_ns)}" for path in files)
     return CACHE / hashlib.sha256("\n".join(lines).replace(str(ROOT), "").encode()).hexdigest()
@@ -102,7 +100,7 @@ def passed_before(unit: Unit) -> bool:
 def run_tidy(unit: Unit, database: Path) -> list[str]:
     """Returns the findings, each with its excerpt and notes. Only a pass has none."""
     entry = cache_entry(unit)
-    result = subprocess.run([TIDY, f"--load={PLUGIN}", "--quiet", "-p", str(database.parent), str(unit.source)],
+    result = subprocess.run([TIDY, "--quiet", "-p", str(database.parent), str(unit.source)],
                             capture_output=True, text=True, errors="replace")
     findings = [finding for finding in FINDING_START.split(result.stdout) if finding.strip()]
     if findings:

@@ -24,7 +24,7 @@ void build(flow::Job& job) { %s }
 
 
 def errors_in(statements):
-    command = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", f"-I{ROOT}", f"-I{ROOT}/libflow/include",
+    command = [os.environ.get("CXX", "c++"), "-std=c++23", "-fsyntax-only", f"-I{ROOT}", f"-I{ROOT}/libflow/include",
                "-x", "c++", "-"]
     result = subprocess.run(command, input=PROGRAM % statements, capture_output=True, text=True,
                             env={**os.environ, "LC_ALL": "C"})
