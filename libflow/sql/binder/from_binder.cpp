@@ -52,7 +52,9 @@ Fields fields_of_elements(const Type& collection, const TableReference& table) {
     fail_at(table.place, "UNNEST needs an ARRAY or a MAP, and this is " + to_string(collection));
   }
   const Type& element = collection.part(0);
-  return element.id == TypeId::row ? element.fields : Fields{{table.alias ? table.alias->text : "EXPR$0", element}};
+  if (element.id == TypeId::row) return element.fields;
+  const std::string name = table.alias ? table.alias->text : "EXPR$0";
+  return {{name, element}};
 }
 
 Source bind_unnest(Source left, const TableReference& table, bool outer, const Context& context) {
