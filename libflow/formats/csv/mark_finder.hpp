@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
+#include "libflow/formats/bytes/byte_vector.hpp"
 #include "libflow/formats/bytes/file_window.hpp"
 #include "libflow/formats/csv/row_scanner.hpp"
 
@@ -28,29 +28,21 @@ class MarkFinder {
   }
 
  private:
-  using Bytes = char __attribute__((vector_size(16)));
   static constexpr std::size_t block_bytes = 32;
-  static_assert(block_bytes <= FileWindow::padding && std::endian::native == std::endian::little);
+  static_assert(block_bytes <= FileWindow::padding);
 
   void load(const char* at) {
     block_ = at;
     marks_ = 0;
-    for (std::size_t i = 0; i < block_bytes; i += sizeof(Bytes)) marks_ |= marks_in(at + i) << i;
+    for (std::size_t i = 0; i < block_bytes; i += sizeof(ByteVector)) marks_ |= marks_in(at + i) << i;
   }
 
   /// A bit for each of the 16 bytes at `at`.
   std::uint64_t marks_in(const char* at) const {
-    Bytes bytes;
-    std::memcpy(&bytes, at, sizeof bytes);
-    const auto matches = (bytes == dialect_.separator) | (bytes == dialect_.line_end) | (bytes == dialect_.quote);
-#ifdef __SSE2__
-    return static_cast<std::uint64_t>(__builtin_ia32_pmovmskb128(std::bit_cast<Bytes>(matches)));
-#else
-    // The product gathers the top bit of each byte in its own top byte.
-    const auto gather = [](std::uint64_t word) { return (word & 0x8080'8080'8080'8080) * 0x0002'0408'1020'4081 >> 56; };
-    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(matches);
-    return gather(low) | gather(high) << 8;
-#endif
+    return bytes_where(at, [this](ByteVector bytes) {
+      const auto is = [bytes](char mark) { return bytes == static_cast<signed char>(mark); };
+      return is(dialect_.separator) | is(dialect_.line_end) | is(dialect_.quote);
+    });
   }
 
   const char* block_ = nullptr;

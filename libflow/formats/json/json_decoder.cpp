@@ -27,8 +27,7 @@ JsonDecoder::JsonDecoder(const Schema& type, const FileInput& input, const TimeZ
       scalars_(input, zone),
       mark_in_strings_(input.decimal_mark ? stated_mark(*input.decimal_mark) : DecimalMark::likely_point) {}
 
-bool JsonDecoder::decode_line(std::string_view line, void* value) {
-  if (is_raw_) return decode_raw_line(line, *static_cast<RawRecord*>(value));
+bool JsonDecoder::parse_line(std::string_view line, void* value) {
   if (!line.starts_with('{')) return decode(line, value);
   return parse_object(line, [&](Json& json) { return read(json, root_, value); });
 }
@@ -42,13 +41,8 @@ bool JsonDecoder::decode(std::string_view text, void* value) {
   if (!check(json.type().get(found))) return false;
   if (found == Type::object || found == Type::array) return read_container(json, found == Type::object, binding, value);
 
-  std::string_view text;
-  if (!take_scalar(json, found, text)) return false;
-  const Schema& type = binding.type();
-  if (found == Type::null) return read_null(type, value);
-  if (!binding.holds_scalar()) return fail_on_shape(excerpt(text), type);
-  const DecimalMark mark = found == Type::string ? mark_in_strings_ : DecimalMark::point;
-  return scalars_.parse(text, type, value, mark) || fail(scalars_.cause());
+  RawValue scalar;
+  return take_scalar(json, found, scalar) && read_scalar(scalar, binding, value);
 }
 
 bool JsonDecoder::read_null(const Schema& type, void* value) {
@@ -182,7 +176,7 @@ bool JsonDecoder::skip(Json& json) {
       return (!has_escapes_ || check(member.unescaped_key().error())) && skip(member.value());
     });
   }
-  std::string_view ignored;
+  RawValue ignored;
   return take_scalar(json, found, ignored);
 }
 

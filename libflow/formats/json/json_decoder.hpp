@@ -7,6 +7,7 @@
 #include <simdjson.h>
 
 #include "libflow/formats/json/json_binding.hpp"
+#include "libflow/formats/json/line_pattern.hpp"
 #include "libflow/formats/raw_record.hpp"
 #include "libflow/formats/values/fault.hpp"
 #include "libflow/formats/values/scalar_parser.hpp"
@@ -45,6 +46,11 @@ class JsonDecoder {
   template <class Visit>
   bool for_each_element(Json& json, Visit visit);
 
+  bool read_by_pattern(std::string_view line, void* value);
+  void learn_pattern(std::string_view line);
+
+  bool parse_line(std::string_view line, void* value);
+  bool read_scalar(RawValue found, JsonBinding& binding, void* value);
   bool read(Json& json, JsonBinding& binding, void* value);
   bool read_null(const Schema& type, void* value);
   bool read_container(Json& json, bool is_object, JsonBinding& binding, void* value);
@@ -56,11 +62,11 @@ class JsonDecoder {
   bool read_list(Json& json, JsonBinding& binding, void* items);
   bool read_map(Json& json, JsonBinding& binding, void* items);
   bool skip(Json& json);
-  bool take_scalar(Json& json, Type found, std::string_view& text);
+  bool take_scalar(Json& json, Type found, RawValue& value);
   /// Null if it is malformed.
   const JsonBinding::Key* take_key(simdjson::ondemand::field& member, JsonBinding& binding, std::size_t position);
 
-  bool decode_raw_line(std::string_view line, RawRecord& record);
+  bool parse_raw_line(std::string_view line, RawRecord& record);
   bool read_raw_fields(Json& json);
   bool read_raw(Json& json, RawValue& value);
   bool read_raw_container(Json& json, RawValue& value);
@@ -79,6 +85,9 @@ class JsonDecoder {
   DecimalMark mark_in_strings_;
   std::string padded_copy_;
   std::vector<RawValue> raw_fields_;
+  LinePattern pattern_;
+  /// Good lines that did not fit it.
+  std::uint64_t misses_ = 0;
 
   // Of the text being read.
   std::string_view text_;

@@ -12,9 +12,7 @@ using Shape = RawValue::Shape;
   Type found{};
   if (!check(json.type().get(found))) return false;
   if (found == Type::object || found == Type::array) return read_raw_container(json, value);
-  value.shape = found == Type::string ? Shape::quoted : Shape::bare;
-  if (found == Type::null) value.shape = Shape::null;
-  return take_scalar(json, found, value.text);
+  return take_scalar(json, found, value);
 }
 
 bool JsonDecoder::read_raw_container(Json& json, RawValue& value) {
@@ -39,7 +37,7 @@ bool JsonDecoder::read_raw_fields(Json& json) {
   });
 }
 
-bool JsonDecoder::decode_raw_line(std::string_view line, RawRecord& record) {
+bool JsonDecoder::parse_raw_line(std::string_view line, RawRecord& record) {
   raw_fields_.assign(root_.type().fields.size(), {});
   const auto read_root = [this](Json& json) { return read_raw_fields(json); };
   return (line.starts_with('{') ? parse_object(line, read_root) : parse_any(line, read_root)) &&

@@ -75,7 +75,18 @@ bool JsonDecoder::parse_any(std::string_view text, Read read_root) {
 
 // The path of a scalar member is inlined into the loop over its object, so that simdjson's cursors stay in registers.
 
-[[gnu::always_inline]] inline bool JsonDecoder::take_scalar(Json& json, Type found, std::string_view& text) {
+[[gnu::always_inline]] inline bool JsonDecoder::read_scalar(RawValue found, JsonBinding& binding, void* value) {
+  const Schema& type = binding.type();
+  if (found.shape == RawValue::Shape::null) return read_null(type, value);
+  if (!binding.holds_scalar()) return fail_on_shape(excerpt(found.text), type);
+  const DecimalMark mark = found.shape == RawValue::Shape::quoted ? mark_in_strings_ : DecimalMark::point;
+  return scalars_.parse(found.text, type, value, mark) || fail(scalars_.cause());
+}
+
+[[gnu::always_inline]] inline bool JsonDecoder::take_scalar(Json& json, Type found, RawValue& value) {
+  value.shape = found == Type::string ? RawValue::Shape::quoted : RawValue::Shape::bare;
+  if (found == Type::null) value.shape = RawValue::Shape::null;
+  std::string_view& text = value.text;
   if (found == Type::string && has_escapes_) return check(json.get_string().get(text));
   text = json.raw_json_token();
   while (is_space(text.back())) text.remove_suffix(1);

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "libflow/formats/limits.hpp"
 #include "tests/libflow/formats/reading.hpp"
 
@@ -24,6 +26,29 @@ TEST_CASE("JSON keys bind in any order and spelling, and numbers may be strings"
                with_extra(R"({"a":[1,-2.5e999,true,null,"\n",{}],"quantity":123456789012345678901234567890})"));
   CAPTURE(line);
   CHECK(read("\xEF\xBB\xBF" + tea + "\r\n \r\n" + line + "\n" + tea, json) == Rows{tea, tea, tea});
+}
+
+TEST_CASE("A line reads the same after one of its own shape as after one of another") {
+  const std::string usual = R"({"product":"Tea", "id":70,"Quantity":2,"unit_price":1.50,"gift":false,"note":"é"} )";
+  const std::string unlike = with_extra("[]");
+  const std::array<std::string, 22> pieces = {"",  "\"",   "\\",   "\\n",      ",",    "}",   "{", "[1]",
+                                              " ", "\t",   "0",    "7",        "-",    ".",   "e", "n",
+                                              ":", "null", "true", "\xC3\xA9", "\xC3", "\x01"};
+  std::mt19937 random(1);
+  int accepted = 0;
+  for (int round = 0; round < 4000; ++round) {
+    std::string line = usual;
+    for (auto edits = 1 + random() % 2; edits > 0; --edits) {
+      const std::size_t position = random() % line.size();
+      const std::size_t length = random() % 4;
+      line.replace(position, length, pieces[random() % pieces.size()]);
+    }
+    const Rows after_usual = read(usual + "\n" + line, json);
+    CAPTURE(line);
+    REQUIRE(after_usual.at(1) == read(unlike + "\n" + line, json).at(1));
+    accepted += after_usual.at(1).starts_with('{') ? 1 : 0;
+  }
+  CHECK(accepted > 400);
 }
 
 TEST_CASE("A recycled record keeps nothing of the row before") {
