@@ -160,9 +160,10 @@ class TimedOperator : public Operator {
 
   // Deleted timers leave their entries behind, which could pile up if they lie far ahead.
   [[gnu::noinline]] void drop_stale_entries() {
+    const std::uint64_t cells = std::max<std::uint64_t>(derived().table().size(), derived().open_windows());
     std::size_t largest = 0;
     for (const TimeDomain domain : {TimeDomain::event, TimeDomain::processing}) {
-      if (agenda(domain).size() > 4 * derived().table().size()) keep_entries_in_force(domain);
+      if (agenda(domain).size() > 4 * cells) keep_entries_in_force(domain);
       largest = std::max(largest, agenda(domain).size());
     }
     next_clean_up_ = 2 * largest + first_clean_up;

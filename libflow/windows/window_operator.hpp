@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "libflow/operators/collector.hpp"
 #include "libflow/operators/timed_operator.hpp"
@@ -150,21 +151,22 @@ class WindowOperator final
     windows.erase(pane);
   }
 
-  /// Makes one session of the window and all those that it overlaps or touches, the first of which is `first`.
-  Pane& merge_sessions(Pane& first, const Window& window, Windows& windows) {
+  /// Grows `merged`, the first session that the window overlaps or touches, by the window and all other such sessions.
+  Pane& merge_sessions(Pane& merged, const Window& window, Windows& windows) {
     std::vector<Trigger> later_triggers;
-    Timestamp end = std::max(first.window.end, window.end);
-    while (Pane* next = windows.ending_from(first.window.end + Duration(1))) {
-      if (next == &first || next->window.start > window.end) break;
-      Pane& part = *next;
-      end = std::max(end, part.window.end);
-      first.unfired |= part.unfired;
-      if (first.stored && part.stored) content_.merge(*first.stored, *part.stored);
-      if (!first.stored) first.stored = std::move(part.stored);
-      later_triggers.push_back(std::move(part.trigger));
-      close(part, windows);
+    Timestamp end = std::max(merged.window.end, window.end);
+    // Only a window that reaches beyond this session can touch a later one.
+    while (merged.window.end < window.end) {
+      Pane* part = windows.ending_from(merged.window.end + Duration(1));
+      if (part == nullptr || part->window.start > window.end) break;
+      end = std::max(end, part->window.end);
+      merged.unfired |= part->unfired;
+      if (merged.stored && part->stored) content_.merge(*merged.stored, *part->stored);
+      if (!merged.stored) merged.stored = std::move(part->stored);
+      later_triggers.push_back(std::move(part->trigger));
+      close(*part, windows);
     }
-    Pane& merged = windows.reshape(first, {std::min(first.window.start, window.start), end});
+    merged.window = {std::min(merged.window.start, window.start), end};
     merged.complete = is_complete(merged.window);
     merged.revision = 0;
     merged.timers.clear();
@@ -265,8 +267,8 @@ class WindowOperator final
   Content content_;
   Emit emit_;
   DenseKeyMap<Key, Windows> windows_;
-  /// Windows that ended with records that no firing had seen.
   std::uint64_t panes_ = 0;
+  /// Windows that ended with records that no firing had seen.
   std::uint64_t never_fired_ = 0;
 };
 
