@@ -13,6 +13,7 @@
 
 #include "libflow/state/hash_index.hpp"
 #include "libflow/state/key_map.hpp"
+#include "libflow/types/prefetch.hpp"
 
 namespace flow {
 

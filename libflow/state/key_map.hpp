@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -10,7 +9,6 @@
 
 #include "libflow/state/key_hash.hpp"
 #include "libflow/state/table_allocator.hpp"
-#include "libflow/types/prefetch.hpp"
 
 namespace flow {
 
@@ -33,13 +31,6 @@ Key copy_key(const View& key) {
   }
 }
 
-/// Looks a key up only to start loading its entry: the comparison, which would wait for the entry, prefetches it.
-template <class Key>
-struct Prefetch {
-  const Key& key;
-  std::size_t entry_bytes;
-};
-
 /// Filling one table in the order of another that has the same hash piles all keys into one corner, so tables that
 /// feed each other take different salts.
 struct KeyHasher {
@@ -54,11 +45,6 @@ struct KeyHasher {
     return static_cast<std::size_t>(product ^ product >> 64);
   }
 
-  template <class Key>
-  std::size_t operator()(const Prefetch<Key>& probe) const {
-    return (*this)(probe.key);
-  }
-
   static KeyHasher of(VertexId vertex) { return {scramble(index_of(vertex) + 1)}; }
   KeyHasher next() const { return {scramble(salt + 1)}; }
 };
@@ -69,12 +55,6 @@ struct KeyEqual {
   template <class Left, class Right>
   bool operator()(const Left& left, const Right& right) const {
     return same_key(left, right);
-  }
-
-  template <class Key, class Stored>
-  bool operator()(const Prefetch<Key>& probe, const Stored& stored) const {
-    prefetch_bytes(&stored, probe.entry_bytes);
-    return true;
   }
 };
 
@@ -92,12 +72,6 @@ auto find_or_add(KeyMap<Key, Value>& table, const auto& key, MakeValue make_valu
 inline constexpr std::size_t many_keys = 1 << 15;
 
 bool is_large(const auto& table) { return table.size() > many_keys; }
-
-/// Starts loading a key's entry into the cache. Done for several keys in a row, the waits overlap.
-template <class Key, class Value, class View>
-void prefetch_entry(const KeyMap<Key, Value>& table, const View& key) {
-  table.find(Prefetch<View>{key, std::min<std::size_t>(sizeof(std::pair<Key, Value>), 192)});
-}
 
 /// Whether walking the table would mostly visit empty buckets.
 bool is_sparse(const auto& table) { return table.bucket_count() > 8 * table.size() + 64; }

@@ -6,6 +6,7 @@
 
 #include "libflow/error.hpp"
 #include "libflow/time/duration_text.hpp"
+#include "libflow/time/floor_division.hpp"
 
 namespace flow {
 namespace {
@@ -18,11 +19,6 @@ constexpr std::int64_t most_days = 1'000'000;
 Duration checked_length(Duration length, std::string_view what) {
   if (length > longest) throw Error(fmt::format("{} cannot be as long as {}", what, to_string(length)));
   return require_at_least(Duration(1), length, what);
-}
-
-Duration floor_mod(Duration span, Duration period) {
-  const Duration rest = span % period;
-  return rest < Duration(0) ? rest + period : rest;
 }
 
 void check_range(Timestamp time) {
@@ -48,7 +44,7 @@ std::shared_ptr<const WindowGrid> in_zone(const std::shared_ptr<const WindowGrid
 SlidingGrid::SlidingGrid(Duration size, Duration slide, Duration offset)
     : size_(checked_length(size, "a window's size")),
       slide_(checked_length(slide, "a window's slide")),
-      offset_(floor_mod(offset, slide_)) {}
+      offset_(floor_mod(offset.count(), slide_.count())) {}
 
 WindowGrid::Placement SlidingGrid::place(Timestamp time) const {
   check_range(time);
@@ -62,7 +58,7 @@ WindowGrid::Placement SlidingGrid::place(Timestamp time) const {
 Window SlidingGrid::first_ending_after(Timestamp time) const { return last_starting_by(time - size_ + slide_); }
 
 Window SlidingGrid::last_starting_by(Timestamp time) const {
-  const Timestamp start = time - floor_mod(Duration(time.millis()) - offset_, slide_);
+  const Timestamp start = time - Duration(floor_mod(time.millis() - offset_.count(), slide_.count()));
   return {start, start + size_};
 }
 
@@ -94,7 +90,7 @@ CalendarGrid::CalendarGrid(std::int64_t days, std::int64_t offset, TimeZone zone
 WindowGrid::Placement CalendarGrid::place(Timestamp time) const {
   check_range(time);
   const std::int64_t day = std::chrono::floor<std::chrono::days>(zone_.to_local(time)).time_since_epoch().count();
-  const std::int64_t days_in = ((day - offset_) % days_ + days_) % days_;
+  const std::int64_t days_in = floor_mod(day - offset_, days_);
   Window window{zone_.start_of_day(time, -days_in), zone_.start_of_day(time, days_ - days_in)};
   // Where clocks go back across midnight, the old date shows again after the new day has begun.
   if (time >= window.end) window = {window.end, zone_.start_of_day(time, 2 * days_ - days_in)};
