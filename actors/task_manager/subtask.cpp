@@ -8,6 +8,7 @@
 #include "actors/task_manager/neighbors.hpp"
 #include "actors/task_manager/watchdog.hpp"
 #include "libflow/checkpoint/checkpoint_store.hpp"
+#include "libflow/platform/memory.hpp"
 #include "libflow/runtime/record_error.hpp"
 #include "libflow/runtime/task.hpp"
 
@@ -194,6 +195,8 @@ class Subtask final : TaskLink {
     in_background(self_->system(), host_, self_->ctrl(), caf::actor_cast<caf::strong_actor_ptr>(config_.task_manager),
                   [acknowledgement, folder, &files = host_.environment.files]() mutable {
                     store_keyed_state(files, folder, acknowledgement.task, acknowledgement.state);
+                    // Subtasks move between threads, each of whose heaps would keep room for a whole snapshot.
+                    if (acknowledgement.state.keyed_bytes >= 1 << 20) release_free_memory();
                     return caf::make_message(std::move(acknowledgement));
                   });
   }

@@ -4,10 +4,6 @@
 #include <charconv>
 #include <filesystem>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <fmt/core.h>
 
 #include "libflow/checkpoint/receipt.hpp"
@@ -138,10 +134,6 @@ void store_keyed_state(FileSystem& files, const std::string& folder, const TaskI
   state.keyed_file = fmt::format("{}-{}-{}.state", index_of(task.vertex), task.subtask, task.attempt.number);
   write_stored_file(files, path_in(folder, state.keyed_file), *state.keyed);
   state.keyed.reset();
-#ifdef __GLIBC__
-  // Subtasks move between threads, each of which would keep room for a whole snapshot in a heap of its own.
-  if (state.keyed_bytes >= 1 << 20) ::malloc_trim(0);
-#endif
 }
 
 void load_keyed_state(FileSystem& files, Restore& restore, std::uint32_t subtask, std::uint32_t parallelism) {
