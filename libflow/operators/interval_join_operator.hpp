@@ -9,6 +9,7 @@
 #include "libflow/operators/either.hpp"
 #include "libflow/operators/timed_operator.hpp"
 #include "libflow/state/timeline.hpp"
+#include "libflow/windows/cross_join.hpp"
 
 namespace flow {
 
@@ -54,13 +55,13 @@ class IntervalJoinOperator final : public TimedOperator<IntervalJoinOperator<Lef
       Cell& cell = entry->second;
       const Timestamp time = record.time;
       if (auto& left = record.value.left) {
-        pair_with(cell.right, time + interval_.lower, time + interval_.upper, record,
-                  [&](const Right& right, Collector<Out>& out) { join_(std::as_const(*left), right, out); });
+        pair_with(cell.right, time + interval_.lower, time + interval_.upper, *left, record,
+                  [this](const Left& own, const Right& partner, Collector<Out>& out) { join_(own, partner, out); });
         cell.left.add(time, std::move(*left));
       } else {
         auto& right = record.value.right;
-        pair_with(cell.left, time - interval_.upper, time - interval_.lower, record,
-                  [&](const Left& partner, Collector<Out>& out) { join_(partner, std::as_const(*right), out); });
+        pair_with(cell.left, time - interval_.upper, time - interval_.lower, *right, record,
+                  [this](const Right& own, const Left& partner, Collector<Out>& out) { join_(partner, own, out); });
         cell.right.add(time, std::move(*right));
       }
       book_or_drop(entry);
@@ -104,12 +105,47 @@ class IntervalJoinOperator final : public TimedOperator<IntervalJoinOperator<Lef
     return list;
   }
 
-  template <class Partners, class Emit>
-  void pair_with(const Partners& partners, Timestamp first, Timestamp last, const Record<In>& record, Emit emit) {
-    partners.for_each_between(first, last, [&](Timestamp time, const auto& partner) {
-      Collector<Out> out(this->outputs_, typed<Out>(this->outputs_[0]), std::max(record.time, time), record.origin);
-      emit(partner, out);
+  template <class Partner>
+  using Waiting = std::vector<std::pair<Timestamp, const Partner*>>;
+
+  /// Calls `emit(own, partner, collector)` for each partner between these times. `own` is the record's value.
+  template <class Partner, class Own, class Emit>
+  void pair_with(const Timeline<Partner>& partners, Timestamp first, Timestamp last, const Own& own,
+                 const Record<In>& record, Emit emit) {
+    Waiting<Partner> waiting;
+    std::size_t made = 0;
+    partners.for_each_between(first, last, [&](Timestamp time, const Partner& partner) {
+      if (has_room_after(made++)) [[likely]] {
+        Collector<Out> out = collector_at(std::max(record.time, time), record.origin);
+        emit(own, partner, out);
+      } else {
+        waiting.emplace_back(std::max(record.time, time), &partner);
+      }
     });
+    if (!waiting.empty()) [[unlikely]]
+      pair_in_steps(std::move(waiting), own, record.origin, emit);
+  }
+
+  /// The partners stay where they are, since the operator is not called again until this is done.
+  template <class Partner, class Own, class Emit>
+  [[gnu::noinline]] void pair_in_steps(Waiting<Partner> waiting, const Own& own, Origin origin, Emit emit) {
+    this->outputs_.defer([this, waiting = std::move(waiting), own, origin, emit, next = std::size_t{0}] mutable {
+      try {
+        for (std::size_t made = 0; next < waiting.size() && has_room_after(made); ++made, ++next) {
+          Collector<Out> out = collector_at(waiting[next].first, origin);
+          emit(own, *waiting[next].second, out);
+        }
+      } catch (...) {
+        throw current_error(origin);
+      }
+      return next == waiting.size();
+    });
+  }
+
+  bool has_room_after(std::size_t pairs) { return pairs < most_pairs_in_a_call && !this->outputs_[0].full(); }
+
+  Collector<Out> collector_at(Timestamp time, Origin origin) {
+    return {this->outputs_, typed<Out>(this->outputs_[0]), time, origin};
   }
 
   Deadline left_expiry(const Cell& cell) const {

@@ -1,6 +1,8 @@
 // Windows with very many rows, which cannot leave.
 
+#include <algorithm>
 #include <deque>
+#include <ranges>
 #include <set>
 
 #include "libflow/plan/compile.hpp"
@@ -176,6 +178,41 @@ TEST_CASE_METHOD(Sandbox, "a join makes one key's pairs under credit, and all be
   run.finish();
   CHECK(made == side * side);
   CHECK(seen.rows() == Lines{"k [0,10) " + std::to_string(made * (made - 1) / 2)});
+}
+
+TEST_CASE_METHOD(Sandbox, "an interval join makes one record's pairs under credit, in order of their partners' times") {
+  constexpr std::int64_t partners = 20'000;
+  options = {.parallelism = 1, .batch_size = 100};
+  const TestSource<Event> left;
+  const TestSource<Event> right;
+  const auto keyed = [&](const auto& source) {
+    return job.read(source, by_time().source_watermarks()).key_by(&Event::key);
+  };
+  const auto lefts = keyed(left);
+  std::int64_t made = 0;
+  const StallingSink<std::int64_t> sink;
+  const auto pair_up = [&made](const Event& one, const Event& other) {
+    ++made;
+    return one.value + other.value;
+  };
+  lefts.connect(keyed(right)).interval_join(between(-1s, 1s), pair_up).write(sink);
+
+  const auto& [many, one] = GENERATE(false, true) ? std::pair(left, right) : std::pair(right, left);
+  for (std::int64_t value = 0; value < partners; ++value) many.push(at(1, "k", value));
+  TestRun run = start();
+  run.advance(1s);
+  one.push(at(1, "k", 7));
+  one.push_watermark(ms(60'000));
+  many.push_watermark(ms(60'000));
+  run.advance(1s);
+  CHECK(made > 0);
+  CHECK(made < most_rows_ahead);
+
+  sink.allow_all();
+  left.close();
+  right.close();
+  run.finish();
+  CHECK(std::ranges::equal(sink.taken(), std::views::iota(std::int64_t{7}, 7 + partners)));
 }
 
 }  // namespace
