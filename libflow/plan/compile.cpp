@@ -14,16 +14,20 @@ namespace {
 
 VertexId vertex_at(std::size_t index) { return static_cast<VertexId>(index); }
 
+/// The stem, or else the first of `stem-2`, `stem-3` and so on that is not taken. It is taken from then on.
+std::string take_name(std::set<std::string>& taken, const std::string& stem) {
+  std::string name = stem;
+  for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}-{}", stem, number);
+  return name;
+}
+
 /// A default name counts only operators of its own kind, so it survives the insertion of others.
 void name_the_unnamed(Plan& plan) {
   std::set<std::string> taken;
   for (const Node& node : plan.nodes()) taken.insert(node.name.value_or(""));
   for (std::size_t index = 0; index < plan.nodes().size(); ++index) {
     const Node& node = plan.nodes()[index];
-    if (node.name) continue;
-    std::string name = node.kind;
-    for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}-{}", node.kind, number);
-    plan.set_name(vertex_at(index), name);
+    if (!node.name) plan.set_name(vertex_at(index), take_name(taken, node.kind));
   }
 }
 
@@ -75,6 +79,8 @@ bool check_live_inputs(const Plan& plan, const Options& options) {
 void keep_unread_records(Plan& plan, const Options& options, const std::filesystem::path& state_folder,
                          const std::string& run) {
   const PortSet read = ports_read(plan);
+  // Different names can give one file name, such as any two of one length that are not in Latin letters.
+  std::set<std::string> folders;
   for (std::size_t index = 0, count = plan.nodes().size(); index < count; ++index) {
     for (std::uint32_t number = 0; number < plan.nodes()[index].ports.size(); ++number) {
       const Port port = plan.nodes()[index].ports[number];
@@ -82,7 +88,7 @@ void keep_unread_records(Plan& plan, const Options& options, const std::filesyst
       if (port.keep == nullptr || read.contains({vertex_at(index), number})) continue;
       if (!late && options.on_bad_record == OnBadRecord::stop) continue;
       const auto folder = state_folder / (late ? "late" : "rejected") / run / as_file_name(*plan.nodes()[index].name);
-      port.keep(plan, vertex_at(index), number, folder);
+      port.keep(plan, vertex_at(index), number, take_name(folders, folder));
     }
   }
 }

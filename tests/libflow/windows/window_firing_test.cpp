@@ -420,5 +420,16 @@ TEST_CASE_METHOD(Sandbox, "a session that grows backwards by merging does not co
   CHECK(MeteredRecord::copies < 30 * records);
 }
 
+TEST_CASE_METHOD(Sandbox, "operators whose names give one file name keep their late records apart") {
+  const TestSource<Event> source;
+  const auto events = job.read(source, by_time().source_watermarks()).key_by(&Event::key);
+  for (const char* name : {"订单", "支付"}) events.window(tumbling(10s)).aggregate(count()).name(name).write(discard());
+  source.push_watermark(Timestamp::from_seconds(60));
+  source.push(at(1));
+  source.close();
+  CHECK(finish().late == 2);
+  CHECK(committed_lines(".flow") == Lines(2, R"({"key":"k","value":1,"time":"1970-01-01 00:00:01"})"));
+}
+
 }  // namespace
 }  // namespace flow::test
