@@ -17,7 +17,11 @@ class Timestamp {
   constexpr explicit Timestamp(std::chrono::sys_time<Duration> time) : Timestamp(time.time_since_epoch()) {}
 
   static constexpr Timestamp from_millis(std::int64_t millis) { return Timestamp(Duration(millis)); }
-  static constexpr Timestamp from_seconds(std::int64_t seconds) { return Timestamp(std::chrono::seconds(seconds)); }
+  static constexpr Timestamp from_seconds(std::int64_t seconds) {
+    std::int64_t millis = 0;
+    if (__builtin_mul_overflow(seconds, 1000, &millis)) return seconds > 0 ? max() : min();
+    return from_millis(millis);
+  }
 
   /// Where every watermark starts.
   static constexpr Timestamp min() { return from_millis(std::numeric_limits<std::int64_t>::min()); }

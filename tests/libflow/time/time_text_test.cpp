@@ -102,5 +102,12 @@ TEST_CASE("A zone that is unknown or that depends on the machine is refused") {
   CHECK(TimeZone::named("Europe/Paris").name() == "Europe/Paris");
 }
 
+TEST_CASE("seconds beyond the range of a Timestamp saturate") {
+  constexpr std::int64_t nanoseconds = 1'700'000'000'000'000'000;
+  CHECK(Timestamp::from_seconds(nanoseconds) == Timestamp::max());
+  CHECK(Timestamp::from_seconds(-nanoseconds) == Timestamp::min());
+  CHECK(Timestamp::from_seconds(-2).millis() == -2000);
+}
+
 }  // namespace
 }  // namespace flow
