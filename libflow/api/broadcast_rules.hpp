@@ -30,7 +30,9 @@ class StreamWithRules {
 
  public:
   StreamWithRules(Main main, BroadcastRules<Rule, Rules, Update> rules)
-      : main_(std::move(main)), rules_(std::move(rules)) {}
+      : main_(std::move(main)), rules_(std::move(rules)) {
+    check_fully_described<Rules>();
+  }
 
   /// `function(record, rules)` gives one result, or `function(record, rules, collector)` emits any number.
   template <class Out = void, class Function>

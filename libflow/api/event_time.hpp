@@ -156,4 +156,11 @@ concept TimeStrategy = requires(const Strategy& strategy) {
   { strategy.template assignment_for<int>() } -> std::same_as<TimeAssignment>;
 };
 
+template <class T, class Strategy>
+auto time_assignment(const Strategy& strategy) {
+  static_assert(TimeStrategy<Strategy>,
+                "flow: timestamps come from flow::event_time(&Record::time) or flow::ingestion_time()");
+  return strategy.template assignment_for<T>();
+}
+
 }  // namespace flow

@@ -39,8 +39,8 @@ class Job {
 
   /// The same with `event_time(...)` or `ingestion_time()`, and a watermark for each split.
   template <class From>
-  auto read(From source, const TimeStrategy auto& strategy) {
-    return add_source<Timed>(std::move(source), strategy.template assignment_for<typename From::Value>());
+  auto read(From source, const auto& strategy) {
+    return add_source<Timed>(std::move(source), time_assignment<typename From::Value>(strategy));
   }
 
   const std::string& name() const { return name_; }

@@ -99,6 +99,16 @@ class KeyedStream : public Stream<T, Time> {
     return {*this, std::move(rules)};
   }
 
+  // These only explain a mistake.
+  template <class Right, class RightTime>
+  auto connect(const Stream<Right, RightTime>& right) const {
+    return Stream<T, Time>::connect(right);
+  }
+  template <class = void>
+  auto process(const auto&) const {
+    static_assert(false, "flow: process takes each key's initial state first, as in process(0, function)");
+  }
+
   const KeyOf& key_of() const { return key_of_; }
 
  private:

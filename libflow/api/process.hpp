@@ -14,6 +14,10 @@ Stream<Out, Time> add_process(const char* kind, const Stream<In, Time>& keyed, K
   static_assert(
       Serializable<State>,
       "flow: state must be serializable. Describe the struct with BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
+  check_fully_described<State>();
+  static_assert(!holds_type<HidesExpiringState, State>(),
+                "flow: a ValueState, ListState or MapState within a container or an optional would never expire. Make "
+                "it the state or a member of the state's struct, and put plain values in it");
   const bool expires_in_event_time = StateKeeper::has_ttl(initial, TimeDomain::event);
   if (std::same_as<Time, Untimed> && expires_in_event_time) {
     throw Error("a TTL in event time needs timestamps\n  Pass flow::event_time(...) to job.read.");

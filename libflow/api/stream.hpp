@@ -14,6 +14,7 @@
 #include "libflow/operators/timestamp_operator.hpp"
 #include "libflow/operators/transformations.hpp"
 #include "libflow/state/key_map.hpp"
+#include "libflow/types/fully_described.hpp"
 
 namespace flow {
 
@@ -37,7 +38,7 @@ struct NoKey {
   std::monostate operator()(const auto&) const { return {}; }
 };
 
-/// A sink in a job.
+/// A sink in a job. Its `name` and `parallelism` are set as those of a `Stream` are.
 class SinkHandle {
  public:
   explicit SinkHandle(StreamHandle handle) : handle_(std::move(handle)) {}
@@ -85,9 +86,11 @@ class Stream {
     return *this;
   }
 
+  /// Gives `function(record)` for each record, with that record's time.
   template <class Function>
   auto map(Function function) const {
-    static_assert(std::invocable<Function&, T&&>, "flow: map needs a function that takes the stream's record");
+    static_assert(std::invocable<Function&, T&&>,
+                  "flow: map needs a function that takes the stream's record, by value or by const reference");
     using Out = Owned<std::invoke_result_t<Function&, T&&>>;
     static_assert(!std::is_void_v<Out>,
                   "flow: map's function must return a record. To only consume records, use "
@@ -136,8 +139,8 @@ class Stream {
 
   /// Gives the records their times here rather than at the source, such as after parsing. Each subtask then has one
   /// watermark for all that it reads.
-  TimedStream<T> assign_timestamps(const TimeStrategy auto& strategy) const {
-    const TimeAssignment time = strategy.template assignment_for<T>();
+  TimedStream<T> assign_timestamps(const auto& strategy) const {
+    const TimeAssignment time = time_assignment<T>(strategy);
     time.settings.check_after_source();
     return then<T, Timed>({.kind = "timestamps",
                            .make_operator = operator_factory<TimestampOperator<T>>(time),
@@ -152,6 +155,10 @@ class Stream {
     static_assert(Serializable<KeyType<KeyOf, T>>,
                   "flow: a key must be a number, text, or a tuple or struct of them. Describe a struct with "
                   "BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
+    static_assert(
+        std::default_initializable<KeyType<KeyOf, T>>,
+        "flow: a key must own its parts and be default-constructible. Use std::tuple(a, b), not std::tie(a, b)");
+    check_fully_described<KeyType<KeyOf, T>>();
     return {shuffled(Routing::partitioned, by_key<T>(key_of)), key_of};
   }
 
@@ -161,6 +168,7 @@ class Stream {
     return key_by(NoKey()).window(std::move(windows));
   }
 
+  /// `KeyedStream::count_window` over all records together, in one subtask.
   auto count_window_all(std::uint64_t size) const { return key_by(NoKey()).count_window(size); }
   auto count_window_all(std::uint64_t size, std::uint64_t slide) const {
     return key_by(NoKey()).count_window(size, slide);
@@ -179,6 +187,7 @@ class Stream {
     return {Stream<T>(handle_), std::move(initial), std::move(update)};
   }
 
+  /// This stream with the rules of `broadcast(initial, update)`.
   template <class Rule, class Rules, class Update>
   StreamWithRules<Stream, Rule, Rules, Update> connect(BroadcastRules<Rule, Rules, Update> rules) const {
     return {*this, std::move(rules)};
@@ -210,6 +219,22 @@ class Stream {
     }
   }
 
+  // Only a `KeyedStream` has these. Here they say so.
+  auto window(const auto&) const {
+    static_assert(false, "flow: window needs a key. Call key_by first, or use window_all");
+  }
+  template <class = void>
+  auto process(const auto&...) const {
+    static_assert(false, "flow: process needs a key. Call key_by first, or use flat_map");
+  }
+  auto aggregate(const auto&...) const { static_assert(false, "flow: aggregate needs a key. Call key_by first"); }
+  auto reduce(const auto&) const { static_assert(false, "flow: reduce needs a key. Call key_by first"); }
+  template <class Right, class RightTime>
+  auto connect(const Stream<Right, RightTime>&) const {
+    static_assert(false, "flow: connect needs key_by on both streams. To merge streams of one type, use union_with");
+  }
+
+  /// The stream without its type, for a library that adds operators of its own.
   const StreamHandle& handle() const { return handle_; }
 
   /// Adds an operator that reads this stream. `node.ports` lists those after the main one.
@@ -224,6 +249,7 @@ class Stream {
     static_assert(Serializable<T>,
                   "flow: records that move between subtasks must be serializable. Describe the struct with "
                   "BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
+    check_fully_described<T>();
     return handle_.routed(routing, make_partitioner);
   }
 

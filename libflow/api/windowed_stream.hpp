@@ -100,6 +100,7 @@ class WindowedStream {
     static_assert(Serializable<AccumulatorOf<Aggregate, T>>,
                   "flow: an accumulator must be serializable. Describe the struct with "
                   "BOOST_DESCRIBE_STRUCT(Type, (), (its, members))");
+    check_fully_described<AccumulatorOf<Aggregate, T>>();
     using Item = CollectedBy<Function, Out>;
     static_assert(std::invocable<Function&, const Key&, const Firing&, const ResultOf<Aggregate, T>&, Collector<Item>&>,
                   "flow: a window's process needs a function of (const Key&, const flow::Firing&, std::span<const "
@@ -148,6 +149,11 @@ class WindowedStream {
         [emit](const Key& key, const Firing& firing, const auto& sides, auto& out) mutable {
           emit(out, key, firing, sides.first, sides.second);
         });
+  }
+
+  /// Only explains a mistake.
+  auto write(const auto&) const {
+    static_assert(false, "flow: say what a window computes before write: aggregate(...), reduce(...) or apply(...)");
   }
 
  private:

@@ -22,6 +22,7 @@ struct Interval {
   [[nodiscard]] Interval upper_exclusive() const { return {lower, upper - Duration(1)}; }
 };
 
+/// For `interval_join`. Throws an `Error` if `lower` is above `upper`.
 inline Interval between(Duration lower, Duration upper) {
   if (lower > upper) throw Error("between(lower, upper) needs a lower bound that is not above the upper one");
   return {lower, upper};

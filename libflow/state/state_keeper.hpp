@@ -23,6 +23,13 @@ inline constexpr bool can_expire<ListState<T>> = true;
 template <class Key, class Value>
 inline constexpr bool can_expire<MapState<Key, Value>> = true;
 
+template <class T>
+struct Expires : std::bool_constant<can_expire<T>> {};
+
+/// A `StateKeeper` does not look into optionals and containers.
+template <class T>
+struct HidesExpiringState : std::bool_constant<(Optional<T> || Collection<T>) && holds_type<Expires, T>()> {};
+
 /// An operator's view of one key's state: a value, or a struct whose members may be states that expire.
 struct StateKeeper {
   /// Moves the state's clocks on, and removes what has expired.

@@ -43,6 +43,7 @@ class Ttl {
   bool renews_on_read_ = false;
 };
 
+/// For a `ValueState`, `ListState` or `MapState`: `flow::ValueState<bool>(flow::ttl(1h).event_time())`.
 inline Ttl ttl(Duration lifetime) { return Ttl(lifetime); }
 
 /// A state's TTL, and the time that it has reached. The operator moves that on before each call of user code, and

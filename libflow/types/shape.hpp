@@ -70,4 +70,23 @@ constexpr bool all_parts_match(const T& left, const T& right, Match match) {
 template <Composite T>
 using PartsOf = boost::mp11::mp_transform<std::remove_cvref_t, decltype(tie_parts(std::declval<T&>()))>;
 
+/// Whether `Test<Type>::value` holds for `T`, or for any type within it. `Enclosing` ends the descent into a type that
+/// holds a collection of itself.
+template <template <class> class Test, class T, class... Enclosing>
+consteval bool holds_type() {
+  if constexpr ((std::same_as<T, Enclosing> || ...)) {
+    return false;
+  } else if constexpr (Test<T>::value) {
+    return true;
+  } else if constexpr (Optional<T> || Collection<T>) {
+    return holds_type<Test, typename T::value_type, T, Enclosing...>();
+  } else if constexpr (Composite<T>) {
+    return []<class... Part>(std::type_identity<std::tuple<Part...>>) {
+      return (holds_type<Test, Part, T, Enclosing...>() || ...);
+    }(std::type_identity<PartsOf<T>>{});
+  } else {
+    return false;
+  }
+}
+
 }  // namespace flow

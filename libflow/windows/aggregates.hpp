@@ -288,6 +288,7 @@ aggregates::Reduce<Function> reducing(Function function) {
   return {std::move(function)};
 }
 
+/// The number of records, as an `std::int64_t`.
 inline aggregates::Count count() { return {}; }
 
 /// `value_of` is a member pointer or a function of the record; by default, the record itself. Absent optionals are
@@ -303,6 +304,7 @@ auto mean(ValueOf value_of = {}) {
   return aggregates::Fold<ValueOf, aggregates::Mean>{std::move(value_of), {}};
 }
 
+/// The lowest value, not its record. NaN loses to any number, here and in `max`.
 template <class ValueOf = std::identity>
 auto min(ValueOf value_of = {}) {
   return aggregates::Fold<ValueOf, aggregates::Extreme<std::less<>>>{std::move(value_of), {}};

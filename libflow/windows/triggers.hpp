@@ -168,6 +168,7 @@ struct PurgingTrigger {
   BOOST_DESCRIBE_CLASS(PurgingTrigger, (), (inner), (), ())
 };
 
+/// The trigger of every window that is given no other.
 inline EndTrigger at_end() { return {}; }
 
 /// Fires after every `records` records, and not at the window's end.

@@ -94,13 +94,24 @@ class CalendarGrid final : public WindowGrid {
   TimeZone zone_;
 };
 
+/// Windows back to back, counted from 1970.
 inline SlidingGrid tumbling(Duration size) { return {size, size}; }
+/// Windows of `size`, one of which starts every `slide`.
 inline SlidingGrid sliding(Duration size, Duration slide) { return {size, slide}; }
+/// Windows from midnight to midnight in the job's time zone.
 inline CalendarGrid calendar_days(std::int64_t days = 1) { return CalendarGrid(days); }
 /// A size in days means calendar days. For fixed periods of 24 hours, give hours.
 template <std::same_as<std::chrono::days> Days>
 CalendarGrid tumbling(Days size) {
   return calendar_days(size.count());
+}
+
+// These two only explain a mistake.
+auto tumbling(std::convertible_to<double> auto) {
+  static_assert(false, "flow: a window's size needs a unit, as in flow::tumbling(60s)");
+}
+auto sliding(std::convertible_to<double> auto, auto) {
+  static_assert(false, "flow: a window's size needs a unit, as in flow::sliding(60s, 10s)");
 }
 
 /// Running totals: within each of the `periods`, such as `tumbling(1h)` or `calendar_days()`, a window from its start

@@ -13,6 +13,8 @@ using namespace std::chrono_literals;
 
 struct Order { std::string product; std::int64_t millis; flow::Timestamp time; };
 BOOST_DESCRIBE_STRUCT(Order, (), (product, millis, time))
+struct Partly { int listed; std::optional<std::string> forgotten; };
+BOOST_DESCRIBE_STRUCT(Partly, (), (listed))
 struct Undescribed { int number; };
 struct Forgetful { int seen; void on_event(const Order&, flow::Timestamp, flow::WatermarkOutput&); };
 struct Eager { flow::TriggerAction on_record(const Order&, flow::Timestamp, flow::TriggerContext&); };
@@ -79,6 +81,33 @@ class CompileErrors(unittest.TestCase):
             windows + ".apply([](auto, auto, auto) {});": "must return the window's result",
             windows + ".process([](int, flow::Collector<int>&) {});": "a window's process needs",
             windows + ".join([](Order, Order) { return 1; });": "join needs two streams",
+        }
+        for statement, sentence in mistakes.items():
+            with self.subTest(sentence):
+                self.assert_first_error(statement, sentence)
+
+    def test_a_member_cannot_be_lost_for_want_of_being_described(self):
+        for statement in ["job.read(flow::range({Partly{}})).key_by(&Partly::listed);",
+                          "keyed().key_by([](const Order&) { return Partly{}; });",
+                          "keyed().process<int>(std::vector<Partly>(), [](Order, auto&, auto&) {});"]:
+            with self.subTest(statement):
+                self.assert_first_error(statement, "line leaves out")
+
+    def test_state_with_a_ttl_cannot_be_put_where_it_would_never_expire(self):
+        self.assert_first_error("using State = std::map<int, flow::ValueState<int>>;"
+                                "keyed().process(State(), [](Order, State&, flow::Context<int>&) {});",
+                                "would never expire")
+
+    def test_each_step_that_is_left_out_gets_a_sentence_before_any_other_error(self):
+        orders = 'job.read(flow::files<Order>("in"), flow::event_time(&Order::time))'
+        mistakes = {
+            orders + ".window(flow::tumbling(1s));": "window needs a key",
+            "keyed().connect(" + orders + ");": "key_by on both streams",
+            "keyed().window(flow::tumbling(60));": "needs a unit",
+            "keyed().window(flow::tumbling(1s)).write(flow::print());": "say what a window computes",
+            "keyed().process([](Order, int&, flow::Context<int>&) {});": "initial state first",
+            "keyed().key_by([](const Order& order) { return std::tie(order.product); });": "not std::tie",
+            'job.read(flow::files<Order>("in"), &Order::time);': "flow::event_time(&Record::time)",
         }
         for statement, sentence in mistakes.items():
             with self.subTest(sentence):
