@@ -13,7 +13,7 @@ inline bool names_a_secret(std::string_view name) {
   return std::ranges::any_of(
       std::array{"password", "passwd", "passphrase", "secret", "jaas", "key.pem", "keystore.key", "oauthbearer.config",
                  "user.info", "auth.token"},
-      [&](std::string_view word) { return !std::ranges::search(name, word, same_letter).empty(); });
+      [&](std::string_view word) { return std::ranges::contains_subrange(name, word, same_letter); });
 }
 
 }  // namespace flow

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -62,12 +63,12 @@ void remove_checkpoints_before(FileSystem& files, const RecoveryPlan& plan, std:
 
 std::string checkpoint_folder(const RecoveryPlan& plan, CheckpointId checkpoint) {
   if (plan.checkpoints.empty()) return {};
-  return path_in(plan.checkpoints, fmt::format("{}{}", checkpoint_prefix, static_cast<std::uint64_t>(checkpoint)));
+  return path_in(plan.checkpoints, fmt::format("{}{}", checkpoint_prefix, std::to_underlying(checkpoint)));
 }
 
 std::string savepoint_folder(const RecoveryPlan& plan, JobId job, CheckpointId checkpoint) {
-  return path_in(plan.savepoints, fmt::format("savepoint-{:06x}-{}", static_cast<std::uint64_t>(job) >> 40,
-                                              static_cast<std::uint64_t>(checkpoint)));
+  return path_in(plan.savepoints,
+                 fmt::format("savepoint-{:06x}-{}", std::to_underlying(job) >> 40, std::to_underlying(checkpoint)));
 }
 
 Checkpoint read_checkpoint(FileSystem& files, const std::string& path) {
@@ -120,7 +121,7 @@ void publish(FileSystem& files, const RecoveryPlan& plan, const Checkpoint& chec
   // A savepoint is also the latest checkpoint, so that the same command resumes from it.
   const std::string usual_folder = checkpoint_folder(plan, checkpoint.id);
   if (!usual_folder.empty() && usual_folder != checkpoint.folder) write_metadata(files, usual_folder, checkpoint);
-  remove_checkpoints_before(files, plan, static_cast<std::uint64_t>(checkpoint.id));
+  remove_checkpoints_before(files, plan, std::to_underlying(checkpoint.id));
 }
 
 void clear_checkpoints(FileSystem& files, const RecoveryPlan& plan) {

@@ -31,7 +31,7 @@ std::string verdict(const JobDetails& job) {
   const bool has_failed = job.status == JobStatus::failed || job.status == JobStatus::restarting;
   if (has_failed && !job.failures.empty()) {
     text += "error: " + job.failures.back().message + "\n";
-  } else if (std::ranges::count(job.findings, Severity::warning, &Finding::severity) == 0) {
+  } else if (!std::ranges::contains(job.findings, Severity::warning, &Finding::severity)) {
     text += "Nothing is wrong with it.\n";
   }
   for (const Finding& finding : job.findings)

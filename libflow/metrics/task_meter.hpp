@@ -18,7 +18,7 @@ struct TaskMeter {
 
   /// Keeps the first of each kind, since all splits may find the same.
   void keep(Finding finding) {
-    if (std::ranges::count(findings, finding.ailment, &Finding::ailment) == 0) findings.push_back(std::move(finding));
+    if (!std::ranges::contains(findings, finding.ailment, &Finding::ailment)) findings.push_back(std::move(finding));
   }
 
   TaskMetrics read(TimeSheet::Time now) const {

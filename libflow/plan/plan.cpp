@@ -22,7 +22,7 @@ void Plan::set_name(VertexId vertex, std::string name) {
   if (name.empty()) throw Error("an operator's name cannot be empty");
   Node& node = nodes_.at(index_of(vertex));
   node.name.reset();
-  if (std::ranges::find(nodes_, name, &Node::name) != nodes_.end()) {
+  if (std::ranges::contains(nodes_, name, &Node::name)) {
     throw Error(fmt::format("two operators are named \"{}\"\n  Give each a name of its own.", name));
   }
   node.name = std::move(name);

@@ -20,7 +20,7 @@ namespace {
 [[noreturn]] void fail(std::string_view action, const std::string& path, int cause = errno) {
   const std::string message = fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(cause));
   constexpr std::array may_pass{EIO, ESTALE, ETIMEDOUT, ENOTCONN, EHOSTDOWN, EHOSTUNREACH, ENETDOWN, ENETUNREACH};
-  if (std::ranges::count(may_pass, cause) > 0) throw Outage(message);
+  if (std::ranges::contains(may_pass, cause)) throw Outage(message);
   throw Error(message);
 }
 

@@ -19,7 +19,7 @@ void RunLog::add(const JobStatusChanged& change) {
 
 // Each subtask of an operator may find the same fault.
 void RunLog::add_warning(const std::string& text) {
-  if (std::ranges::find(warnings_, text) != warnings_.end()) return;
+  if (std::ranges::contains(warnings_, text)) return;
   warnings_.push_back(text);
   if (monitor_.on_warning) {
     monitor_.on_warning(text);

@@ -1,6 +1,7 @@
 #include "libflow/report/summary.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -46,9 +47,8 @@ std::string_view outcome(JobStatus status) {
 }
 
 std::string destinations(const Summary& summary, OutputRole role) {
-  std::vector<Summary::Output> used;
-  std::ranges::copy_if(summary.outputs, std::back_inserter(used),
-                       [role](const Summary::Output& output) { return output.role == role && output.records > 0; });
+  const auto is_used = [role](const Summary::Output& output) { return output.role == role && output.records > 0; };
+  const auto used = summary.outputs | std::views::filter(is_used) | std::ranges::to<std::vector>();
   std::string text;
   for (const Summary::Output& output : used) {
     text += text.empty() ? "  to " : ", ";

@@ -10,8 +10,8 @@ namespace {
 
 /// One spelling for each place.
 std::string key_of(const std::string& path) {
-  const bool normal = path.starts_with('/') && !path.ends_with('/') && !path.ends_with('.') &&
-                      path.find("//") == std::string::npos && path.find("./") == std::string::npos;
+  const bool normal = path.starts_with('/') && !path.ends_with('/') && !path.ends_with('.') && !path.contains("//") &&
+                      !path.contains("./");
   return normal ? path : (std::filesystem::path("/") / path / "").lexically_normal().parent_path().string();
 }
 
@@ -59,7 +59,7 @@ std::vector<FileInfo> SimulatedDisk::list(const std::string& folder) const {
   for (auto entry = entries_.upper_bound(prefix); entry != entries_.end() && entry->first.starts_with(prefix);
        ++entry) {
     const std::string name = entry->first.substr(prefix.size());
-    if (name.find('/') == std::string::npos) found.push_back(info_of(as_prefix(folder) + name, entry->second));
+    if (!name.contains('/')) found.push_back(info_of(as_prefix(folder) + name, entry->second));
   }
   return found;
 }

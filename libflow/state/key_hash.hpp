@@ -55,16 +55,6 @@ std::uint64_t digest(const Key& key) {
   return bits;
 }
 
-/// Text of any type as a view, and any other key as it is.
-template <class Key>
-decltype(auto) as_view(const Key& key) {
-  if constexpr (Text<Key>) {
-    return std::string_view(key);
-  } else {
-    return key;
-  }
-}
-
 /// Most keys are too short for a call of `memcmp` to pay, so they are compared by their first and last bytes.
 [[gnu::always_inline]] inline bool same_text(std::string_view left, std::string_view right) {
   const std::size_t size = left.size();
