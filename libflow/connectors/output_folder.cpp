@@ -28,9 +28,11 @@ struct Label {
   std::uint64_t begun_after = 0;
 };
 
+std::string name_of(const FileInfo& file) { return std::filesystem::path(file.path).filename(); }
+
 /// Only files that flow has named are ever removed.
 std::optional<Label> label_of(const FileInfo& file, std::string_view prefix) {
-  const std::string name = std::filesystem::path(file.path).filename();
+  const std::string name = name_of(file);
   if (!name.starts_with(prefix) || name.size() < prefix.size() + owner_digits + 2) return std::nullopt;
   const char* const dash = &name[prefix.size() + owner_digits];
   Label label;
@@ -50,20 +52,17 @@ bool follows_restored(const Label& part, const OperatorContext& context) {
          std::pair(part.number, CheckpointId{part.begun_after}) >= std::pair(std::uint64_t{attempt}, restored);
 }
 
-bool is_output(const FileInfo& file) {
-  return file.kind != FileKind::folder && !std::filesystem::path(file.path).filename().string().starts_with('.');
-}
+bool is_output(const FileInfo& file) { return file.kind != FileKind::folder && !name_of(file).starts_with('.'); }
 
 /// By flow, Flink or Spark.
 bool is_named_as_part(const FileInfo& file) {
-  return file.kind == FileKind::file && std::filesystem::path(file.path).filename().string().starts_with(part_prefix);
+  return file.kind == FileKind::file && name_of(file).starts_with(part_prefix);
 }
 
 /// The folder's entries, with those of its partitions in place of them.
 void list_with_partitions(FileSystem& files, const std::string& folder, std::vector<FileInfo>& found) {
   for (FileInfo& entry : files.list(folder)) {
-    if (entry.kind == FileKind::folder &&
-        std::filesystem::path(entry.path).filename().string().find('=') != std::string::npos) {
+    if (entry.kind == FileKind::folder && name_of(entry).contains('=')) {
       list_with_partitions(files, entry.path, found);
     } else {
       found.push_back(std::move(entry));
@@ -98,6 +97,15 @@ std::string committed_path(const std::string& folder, const std::string& part_na
 
 std::string unfinished_path(const std::string& folder, const std::string& part_name) {
   return committed_path(folder, "." + part_name);
+}
+
+void remove_for_good(FileSystem& files, const std::vector<std::string>& paths) {
+  std::set<std::string> folders;
+  for (const std::string& path : paths) {
+    files.remove(path);
+    folders.insert(std::filesystem::path(path).parent_path());
+  }
+  for (const std::string& folder : folders) files.sync_folder(folder);
 }
 
 void remove_abandoned_parts(const OperatorContext& context, const std::string& folder) {
@@ -154,18 +162,15 @@ OutputFolderClaim::OutputFolderClaim(const OperatorContext& context, std::string
   }
 
   if (if_exists == IfOutputExists::refuse && !foreign.empty() && commits_.empty()) {
-    refuse(fmt::format("{} already holds files, such as {}", folder_,
-                       std::filesystem::path(foreign.front().path).filename().string()));
+    refuse(fmt::format("{} already holds files, such as {}", folder_, name_of(foreign.front())));
   }
-  if (if_exists == IfOutputExists::refuse &&
-      (!after_restored_.empty() || last_commit().checkpoint > context.recovery.checkpoint))
-    refuse(has_later_output(folder_));
+  if (if_exists == IfOutputExists::refuse && is_ahead()) refuse(has_later_output(folder_));
   if (overwrites()) plan_to_overwrite(foreign, replaces_table);
 }
 
 void OutputFolderClaim::plan_to_overwrite(const std::vector<FileInfo>& foreign, bool replaces_table) {
   for (const FileInfo& file : foreign) {
-    const std::string name = std::filesystem::path(file.path).filename();
+    const std::string name = name_of(file);
     if (replaces_table && !is_named_as_part(file) && !name.starts_with('_')) {
       throw Error(file.path +
                   " is part of the table, but INSERT OVERWRITE removes only files that are named part-*\n  Remove it, "
@@ -207,20 +212,25 @@ void OutputFolderClaim::require_history(Commit follows, Commit restored) const {
       folder_));
 }
 
-void OutputFolderClaim::go_back_to(Commit restored, std::uint64_t branch) {
-  const bool ahead = last_commit().checkpoint > restored.checkpoint;
-  if (!overwrites() || (!ahead && after_restored_.empty())) return;
-  // An attempt that was given up for dead must not remove what its successors have committed.
-  if (context_.options.from_savepoint.empty() || last_commit().branch == branch)
+bool OutputFolderClaim::is_ahead() const {
+  return !after_restored_.empty() || last_commit().checkpoint > context_.recovery.checkpoint;
+}
+
+void OutputFolderClaim::require_leave_to_go_back(std::uint64_t branch) const {
+  if (overwrites() && (context_.options.from_savepoint.empty() || last_commit().branch == branch))
     throw Error(has_later_output(folder_) + "\n  To replace that output, name the savepoint or checkpoint with -s.");
+}
+
+void OutputFolderClaim::go_back_to(Commit restored) {
+  if (!overwrites()) return;
   // First, so that a later checkpoint is never resumed without its output.
-  if (ahead) note_commit(restored);
-  for (const std::string& path : std::exchange(after_restored_, {})) files_.remove(path);
+  if (last_commit().checkpoint > restored.checkpoint) note_commit(restored);
+  remove_for_good(files_, std::exchange(after_restored_, {}));
 }
 
 void OutputFolderClaim::note_commit(Commit commit) {
   // Before the marker, which lets a run resume beside other files.
-  for (const std::string& path : std::exchange(overwritten_, {})) files_.remove(path);
+  remove_for_good(files_, std::exchange(overwritten_, {}));
   if (commits_.insert(commit).second) files_.create(marker_path(commit));
   // Otherwise a power cut could keep the old marker's removal and lose the new one.
   files_.sync_folder(folder_);

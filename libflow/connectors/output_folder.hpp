@@ -18,6 +18,9 @@ std::string partition_path(const std::string& folder, const std::string& partiti
 std::string committed_path(const std::string& folder, const std::string& part_name);
 std::string unfinished_path(const std::string& folder, const std::string& part_name);
 
+/// So that no power cut brings them back, whatever partitions they are in.
+void remove_for_good(FileSystem& files, const std::vector<std::string>& paths);
+
 /// Removes what dead runs and earlier attempts left unfinished, and never what a later attempt is writing.
 void remove_abandoned_parts(const OperatorContext& context, const std::string& folder);
 /// Removes the committed parts of other runs and other programs from a partition.
@@ -50,8 +53,13 @@ class OutputFolderClaim {
   /// Throws an `Error` if the folder has been emptied since `restored` was prepared on top of `follows`, or has gone
   /// another way.
   void require_history(Commit follows, Commit restored) const;
-  /// When overwriting, removes what followed it, unless the asking `branch` itself has written that.
-  void go_back_to(Commit restored, std::uint64_t branch);
+  /// Whether this run has committed anything here since the checkpoint that is being restored.
+  bool is_ahead() const;
+  /// Throws an `Error` if that is to be overwritten, but no savepoint was named or `branch` itself has written it.
+  void require_leave_to_go_back(std::uint64_t branch) const;
+  /// When overwriting, removes what followed `restored` as the claim was made. Only an attempt that is known to have
+  /// been the job's latest at that time may call it: another would remove the output of its successors.
+  void go_back_to(Commit restored);
   /// When overwriting, this also removes the parts of earlier runs: a run that fails before it loses nothing.
   void note_commit(Commit commit);
   bool overwrites() const { return if_exists_ == IfOutputExists::overwrite; }

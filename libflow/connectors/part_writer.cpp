@@ -112,9 +112,12 @@ void PartWriter::write_lines(std::string_view lines, std::string_view partition)
 }
 
 Bytes PartWriter::prepare(const CheckpointOrder& checkpoint) {
-  // Only now is it sure that this attempt had not been replaced when it listed them.
-  for (const std::string& path : overwritten_) files_.remove(path);
-  if (!std::exchange(overwritten_, {}).empty()) files_.sync_folder(output_.folder);
+  // Only now is it sure that this attempt had not been replaced when it listed the folder.
+  remove_for_good(files_, std::exchange(overwritten_, {}));
+  if (const auto restored = std::exchange(put_off_, std::nullopt)) {
+    claim_->go_back_to(restored_);
+    finish_commits(*restored);
+  }
   last_checkpoint_ = checkpoint.id;
   parts_begun_ = 0;
   PreparedPart prepared{.checkpoint = checkpoint.id, .folder = output_.folder, .name = {}};
@@ -154,13 +157,17 @@ void PartWriter::commit(const Bytes& prepared) {
 void PartWriter::recover(std::span<const Bytes> prepared) {
   // The first subtask's parts come first.
   const PreparedPart first = prepared.empty() ? PreparedPart() : read_part(prepared.front());
-  const Commit restored{context_.recovery.checkpoint, first.branch};
-  branch_ =
-      context_.options.from_savepoint.empty() ? first.branch : static_cast<std::uint64_t>(context_.task.attempt.job);
+  restored_ = {context_.recovery.checkpoint, first.branch};
+  branch_ = context_.options.from_savepoint.empty() ? first.branch : std::to_underlying(context_.task.attempt.job);
   if (claim_ && first.folder == output_.folder)
-    claim_->require_history({first.follows, first.follows_branch}, restored);
-  if (claim_) claim_->go_back_to(restored, branch_);
+    claim_->require_history({first.follows, first.follows_branch}, restored_);
   if (output_.in_state_folder) overwritten_ = parts_to_overwrite(context_, output_.folder);
+  if (!claim_ || !claim_->is_ahead()) return finish_commits(prepared);
+  claim_->require_leave_to_go_back(branch_);
+  put_off_.emplace(prepared.begin(), prepared.end());
+}
+
+void PartWriter::finish_commits(std::span<const Bytes> prepared) {
   // Latest first: of two checkpoints' shares of one file, the longer must get the name.
   std::set<std::string> seen;
   for (const Bytes& bytes : std::views::reverse(prepared)) {
@@ -171,7 +178,7 @@ void PartWriter::recover(std::span<const Bytes> prepared) {
       publish(part, file);
     }
   }
-  if (claim_ && !prepared.empty()) claim_->note_commit(restored);
+  if (claim_ && !prepared.empty()) claim_->note_commit(restored_);
   remove_abandoned_parts(context_, output_.folder);
 }
 

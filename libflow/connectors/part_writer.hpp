@@ -61,6 +61,8 @@ class PartWriter {
   };
   using OpenParts = std::map<std::string, OpenPart, std::less<>>;
 
+  /// Commits what the restored checkpoint has prepared, and drops all else that is unfinished.
+  void finish_commits(std::span<const Bytes> prepared);
   void publish(const PreparedPart& prepared, const PartFile& part);
   void take_back_if_grown(const PartFile& part);
   OpenPart& part_for(std::string_view partition);
@@ -77,6 +79,10 @@ class PartWriter {
   /// The first subtask holds it for all.
   std::optional<OutputFolderClaim> claim_;
   std::uint64_t branch_ = 0;
+  Commit restored_;
+  /// What `recover` was given, if the folder has later output. That may be the work of an attempt that has replaced
+  /// this one, so nothing is touched before the first checkpoint.
+  std::optional<std::vector<Bytes>> put_off_;
   /// Later parts in a folder without a claim, to remove before the first checkpoint.
   std::vector<std::string> overwritten_;
 

@@ -344,10 +344,42 @@ TEST_CASE("a run is not resumed once its output has been taken back to an earlie
   });
   counting.options.from_savepoint = savepoint;
   counting.options.if_output_exists = IfOutputExists::overwrite;
-  counting.crash_after([](TestRun&) {});
+  counting.crash_after([&](TestRun& run) {
+    counting.failing.before = [](std::string_view action, const std::string& path) {
+      if (action == "rename" && path.ends_with("/_metadata")) throw Outage("no checkpoint gets through");
+    };
+    run.advance(1100ms);
+  });
   counting.options.from_savepoint = {};
   counting.options.if_output_exists = IfOutputExists::refuse;
   CHECK_THROWS_WITH(counting.run_to_end(1), mentions("no longer holds"));
+}
+
+TEST_CASE("an attempt from a savepoint leaves later output alone until it takes part in a checkpoint") {
+  Machine machine;
+  machine.options.from_savepoint = "saved";
+  machine.options.if_output_exists = IfOutputExists::overwrite;
+  // Job 2 has committed a part. Its first subtask may have yet to say so, and the late attempt may be its own.
+  const auto [job, marker] =
+      GENERATE(std::pair(1U, "out/.flow-0000000000000001-6-2"), std::pair(2U, "out/.flow-0000000000000001-5"));
+  const std::string part = "out/part-0000000000000001-3-1-000005-000000.txt";
+  machine.disk.write(part, "of attempt 3\n");
+  machine.disk.write(marker, "");
+  const Environment real = real_environment();
+  const OperatorContext context{.task = {{JobId{job}, 2}, {}, 0},
+                                .name = "write",
+                                .options = machine.options,
+                                .environment = {real.clock, real.random, machine.disk, real.output},
+                                .warn = {},
+                                .wake = {},
+                                .recovery = {.owner = 1, .checkpoint = CheckpointId{5}, .attempt = 1}};
+  const auto writer = FileSink<std::string>({.folder = "out", .format = Format::text}).open(context);
+  writer->recover({});
+  CHECK(machine.disk.find(part));
+  CHECK(machine.disk.find(marker));
+
+  writer->prepare({.id = CheckpointId{7}});
+  CHECK_FALSE(machine.disk.find(part));
 }
 
 TEST_CASE("a run resumes after its committed files were taken away, but not after their folder was emptied") {
