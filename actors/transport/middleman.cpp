@@ -99,15 +99,28 @@ class RandomNodeId final : public caf::actor_system::module {
   caf::actor_system& system_;
 };
 
+caf::actor broker_of(caf::actor_system& system) {
+  return system.middleman().named_broker<caf::io::basp_broker>(caf::atom("BASP"));
+}
+
+/// BASP keeps an actor for each node that it has ever met, and every worker and client is a new node.
+void forget_lost_nodes(caf::actor_system& system) {
+  system.middleman().backend().post([handle = broker_of(system)] {
+    auto& broker = *caf::actor_cast<caf::io::basp_broker*>(handle);
+    std::erase_if(broker.spawn_servers, [&](const auto& entry) {
+      if (broker.instance.tbl().lookup_direct(entry.first)) return false;
+      caf::anon_send_exit(entry.second, caf::exit_reason::kill);
+      return true;
+    });
+  });
+}
+
 caf::io::scribe_ptr scribe_for(caf::actor_system& system, TlsSocket tls) {
+  forget_lost_nodes(system);
   // CAF closes it.
   const int socket = tls.socket().release();
   auto& multiplexer = static_cast<net::default_multiplexer&>(system.middleman().backend());
   return caf::make_counted<TlsScribe>(multiplexer, socket, std::move(tls));
-}
-
-caf::actor broker_of(caf::actor_system& system) {
-  return system.middleman().named_broker<caf::io::basp_broker>(caf::atom("BASP"));
 }
 
 }  // namespace

@@ -1,4 +1,8 @@
+#include <future>
+
 #include <caf/event_based_actor.hpp>
+#include <caf/io/basp_broker.hpp>
+#include <caf/io/middleman.hpp>
 
 #include "actors/cluster/conversation.hpp"
 #include "tests/support/catch.hpp"
@@ -64,6 +68,17 @@ TEST_CASE_METHOD(Server, "a peer with another protocol version is told both vers
   CHECK_THROWS_WITH(client.network().dial(address),
                     mentions("protocol version " + protocol_version()) && mentions("0-old"));
   CHECK_FALSE(client.network().find<caf::actor>({"sizer"}));
+}
+
+TEST_CASE_METHOD(Server, "a server keeps nothing of the peers that have gone") {
+  for (int peer = 0; peer < 20; ++peer) ClusterNode(key, 1).network().dial(address);
+  caf::io::middleman& middleman = node.system().middleman();
+  const caf::actor broker = middleman.named_broker<caf::io::basp_broker>(caf::atom("BASP"));
+  std::promise<std::size_t> known;
+  middleman.backend().post(
+      [&] { known.set_value(caf::actor_cast<caf::io::basp_broker*>(broker)->spawn_servers.size()); });
+  // The end of the last few may not have been noticed yet.
+  CHECK(known.get_future().get() < 5);
 }
 
 TEST_CASE_METHOD(Server, "a frame over the limit ends its own connection and no other") {
