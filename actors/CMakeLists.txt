@@ -5,6 +5,9 @@ add_library(flow_caf INTERFACE)
 target_include_directories(flow_caf SYSTEM INTERFACE ${CAF_INCLUDE_DIR})
 target_link_libraries(flow_caf INTERFACE ${CAF_CORE_LIBRARY} Threads::Threads)
 
+# CAF dereferences a null shared_ptr to an empty tuple when it spawns a function without arguments. That is harmless,
+# but libstdc++ checks for it in every unoptimized build unless told otherwise.
+target_compile_definitions(flow_caf INTERFACE _GLIBCXX_NO_ASSERTIONS)
 find_library(CAF_IO_LIBRARY caf_io REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
