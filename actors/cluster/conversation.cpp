@@ -5,7 +5,7 @@
 namespace flow {
 
 Conversation::Patience Conversation::for_up_to(Duration time) {
-  return [end = std::chrono::steady_clock::now() + time] { return std::chrono::steady_clock::now() < end; };
+  return [end = steady_now() + time] { return steady_now() < end; };
 }
 
 Conversation::Conversation(caf::actor_system& system, Network& network, const Address& address)

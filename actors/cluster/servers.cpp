@@ -44,7 +44,7 @@ std::optional<std::string> await_job_manager(const ClusterKey& key, const HostAn
   node.network().route(job_manager_address, place);
   for (bool first = true; !stop.stop_requested(); first = false) {
     try {
-      Descriptor socket = connect_to(place, std::chrono::steady_clock::now() + longest_handshake);
+      Descriptor socket = connect_to(place, steady_now() + longest_handshake);
       std::string own_host = own_end(socket).host;
       node.network().join(std::move(socket), Side::dials, job_manager_address);
       return own_host;

@@ -19,8 +19,6 @@ constexpr std::size_t kept_error_bytes = 1000;
 constexpr std::chrono::seconds longest_start{60};
 constexpr auto longest_suspension = max_missed_heartbeats * heartbeat_interval;
 
-Deadline now() { return std::chrono::steady_clock::now(); }
-
 std::string indented(std::string_view text) {
   std::string lines = "\n    ";
   for (const char letter : text.substr(0, text.find_last_not_of('\n') + 1)) {
@@ -43,7 +41,7 @@ void WorkerLeash::after_output(const Action& action) {
 
 void WorkerLeash::set_deadline() {
   const std::scoped_lock lock(mutex_);
-  deadline_ = std::min(deadline_, now() + grace);
+  deadline_ = std::min(deadline_, steady_now() + grace);
 }
 
 std::vector<WorkerLeash::Action> WorkerLeash::take_actions(bool last) {
@@ -56,7 +54,7 @@ std::vector<WorkerLeash::Action> WorkerLeash::take_actions(bool last) {
 
 bool WorkerLeash::is_overdue() const {
   const std::scoped_lock lock(mutex_);
-  return now() > deadline_;
+  return steady_now() > deadline_;
 }
 
 pid_t WorkerProcess::start(const std::string& file, const Launch& launch, const WorkerBrief& brief) {
@@ -68,7 +66,7 @@ pid_t WorkerProcess::start(const std::string& file, const Launch& launch, const 
   const Descriptor output = output_.take_writing_end();
   const Descriptor errors = errors_.take_writing_end();
   send_brief(link_, brief);
-  started_ = last_seen_running_ = now();
+  started_ = last_seen_running_ = steady_now();
   process_ = start_process({.file = file,
                             .words = launch.words,
                             .working_folder = launch.working_folder,
@@ -114,11 +112,11 @@ void WorkerProcess::connect() {
 }
 
 void WorkerProcess::kill_if_called_for() {
-  if (!is_suspended(process_)) last_seen_running_ = now();
+  if (!is_suspended(process_)) last_seen_running_ = steady_now();
   if (!why_killed_.empty()) return;
   if (leash_.is_overdue()) why_killed_ = "did not stop when it was told to";
-  if (now() - last_seen_running_ > longest_suspension) why_killed_ = "was suspended for too long";
-  if (!connected_ && now() - started_ > longest_start)
+  if (steady_now() - last_seen_running_ > longest_suspension) why_killed_ = "was suspended for too long";
+  if (!connected_ && steady_now() - started_ > longest_start)
     why_killed_ = "did not come to the end of building its job in time";
   if (!why_killed_.empty()) ::kill(process_, SIGKILL);
 }

@@ -5,13 +5,8 @@
 #include <vector>
 
 namespace flow {
-namespace {
 
 using namespace std::chrono_literals;
-
-Deadline now() { return std::chrono::steady_clock::now(); }
-
-}  // namespace
 
 Gate::Gate(Descriptor socket, const TlsContext& tls, Listener listener)
     : socket_(std::move(socket)),
@@ -44,11 +39,12 @@ void Gate::accept() {
     pending_.pop_front();
   }
   std::string host = other_end(socket).host;
-  pending_.push_back({tls_.wrap(std::move(socket), Side::accepts), std::move(host), now() + longest_handshake, POLLIN});
+  pending_.push_back(
+      {tls_.wrap(std::move(socket), Side::accepts), std::move(host), steady_now() + longest_handshake, POLLIN});
 }
 
 bool Gate::advance(Pending& pending, bool ready) {
-  if (now() > pending.deadline) {
+  if (steady_now() > pending.deadline) {
     refuse(pending, "it did not show the cluster key in time");
     return true;
   }
@@ -64,8 +60,8 @@ bool Gate::advance(Pending& pending, bool ready) {
 }
 
 void Gate::refuse(const Pending& pending, const std::string& why) {
-  if (now() < quiet_until_) return;
-  quiet_until_ = now() + 1s;
+  if (steady_now() < quiet_until_) return;
+  quiet_until_ = steady_now() + 1s;
   listener_.on_refused("turned away a connection from " + pending.host + ": " + why);
 }
 

@@ -114,7 +114,7 @@ HostAndPort other_end(const Descriptor& socket) { return end_of(socket, ::getpee
 
 bool wait_for(const Descriptor& socket, short events, Deadline deadline) {
   for (;;) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_now());
     pollfd entry{socket.get(), events, 0};
     const int ready = left.count() > 0 ? ::poll(&entry, 1, static_cast<int>(left.count())) : 0;
     if (ready >= 0 || errno != EINTR) return ready > 0;

@@ -13,6 +13,8 @@ namespace flow {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
+inline Deadline steady_now() { return std::chrono::steady_clock::now(); }
+
 inline constexpr std::uint16_t default_port = 6123;
 
 struct HostAndPort {

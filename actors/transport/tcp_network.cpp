@@ -24,7 +24,7 @@ using namespace std::chrono_literals;
 // any two versions of flow can tell each other that they differ.
 enum Part : std::uint8_t { version, greeter, address, endpoints, actors };
 
-Deadline handshake_deadline() { return std::chrono::steady_clock::now() + longest_handshake; }
+Deadline handshake_deadline() { return steady_now() + longest_handshake; }
 
 }  // namespace
 

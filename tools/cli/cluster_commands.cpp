@@ -39,9 +39,9 @@ struct LocalCluster {
 };
 
 bool comes_true(const std::function<bool()>& condition) {
-  const Deadline deadline = std::chrono::steady_clock::now() + 20s;
+  const Deadline deadline = steady_now() + 20s;
   for (; !condition(); std::this_thread::sleep_for(20ms)) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
+    if (steady_now() > deadline) return false;
   }
   return true;
 }
