@@ -124,7 +124,6 @@ void follow(ClusterNode& node, const SubmitJob& job, const std::shared_ptr<RunLo
 
 Summary run_on_cluster(const Job& job, Options options, const Monitor& monitor, const Submission& submission) {
   options.parallelism = std::max(options.parallelism, 1U);
-  check_that_it_can_leave_this_process(*compile(job, options, "check"));
   ClusterNode node(read_key(key_file()), 1);
   node.dial_job_manager(submission.job_manager);
   const Environment& environment = node.host().environment;
@@ -140,6 +139,7 @@ Summary run_on_cluster(const Job& job, Options options, const Monitor& monitor, 
     // Held only briefly: the Dispatcher takes it next.
     const StateFolder state(job, options, environment, executable_fingerprint);
     const auto program = compile(job, options, state.run_name());
+    check_that_it_can_leave_this_process(*program);
     submitted.graph = program->graph;
     submitted.recovery = state.plan();
     share_folders(submitted, *program, state_path(job, options), environment.files);
