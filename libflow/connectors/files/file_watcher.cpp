@@ -4,8 +4,8 @@
 #include <array>
 #include <ranges>
 
+#include "libflow/connectors/files/file_identity.hpp"
 #include "libflow/connectors/files/file_records.hpp"
-#include "libflow/connectors/files/other_names.hpp"
 #include "libflow/formats/file_changes.hpp"
 #include "libflow/formats/file_layout.hpp"
 #include "libflow/formats/file_listing.hpp"
@@ -15,26 +15,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A file that is being moved can escape one listing, so it is not forgotten at once.
-constexpr Duration forget_after = 1min;
-
 /// Such a file is about to get its real name.
 bool is_temporary(const FileInfo& file) {
   return std::ranges::any_of(std::array{".tmp", ".part", ".partial", ".crdownload", ".filepart"},
                              [&](const char* ending) { return file.path.ends_with(ending); });
-}
-
-bool is_as_it_was(const FileInfo& file, const WatchedFile& known) {
-  return file.size == known.size && file.identity == known.identity && file.modified == known.modified;
-}
-
-/// A new file can get the identity of a deleted one, but hardly its time too.
-bool has_identity_of(const FileInfo& file, const WatchedFile& known) {
-  return file.identity == known.identity && (file.modified == known.modified || file.size > known.size);
-}
-
-ReadRange bytes_before(const formats::OpenFile& text, std::uint64_t offset) {
-  return hashed(text, offset - std::min(offset, telling_bytes), offset);
 }
 
 void set_taken(WatchedFile& known, const formats::OpenFile& text, std::uint64_t end) {
@@ -74,7 +58,7 @@ bool FileWatcher::take_back(const FileSplit& listed) {
   }
 
   const formats::OpenFile text(files, split.path, input_.encoding);
-  if (!std::ranges::all_of(split.read, std::bind_front(is_unchanged, std::cref(text)))) refuse_changed(split.path);
+  if (!holds_all(text, split.read)) refuse_changed(split.path);
   if (gives_back) set_taken(known->second, text, split.begin);
   return gives_back;
 }
@@ -121,7 +105,7 @@ std::vector<FileSplit> FileWatcher::new_splits(const std::vector<FileInfo>& list
   for (const FileInfo* file : changed) take_over_namesake(*file, earlier);
   for (auto& [path, missing] : earlier) {
     missing.missing_since = missing.missing_since.value_or(now_);
-    if (now_ - *missing.missing_since < forget_after) files_.emplace(path, missing);
+    if (now_ - *missing.missing_since < forget_file_after) files_.emplace(path, missing);
   }
 
   std::vector<FileSplit> splits;
@@ -178,10 +162,7 @@ void FileWatcher::take_new_rows(const FileInfo& file, std::vector<FileSplit>& sp
   const bool changed = !is_as_it_was(file, known);
   if (changed || !known.unchanged_since) known.unchanged_since = now_;
   known.seen_growing |= known.size > 0 && file.size > known.size;
-  known.size = file.size;
-  known.identity = file.identity;
-  known.modified = file.modified;
-
+  note_sighting(known, file);
   if (!changed && !known.unfinished) return;
   const bool settled = has_settled(known);
   if (!changed && !settled) return;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "libflow/connectors/files/file_identity.hpp"
 #include "libflow/connectors/files/file_records.hpp"
 #include "libflow/connectors/files/rotations.hpp"
 #include "libflow/formats/bytes/lines.hpp"
@@ -32,7 +33,7 @@ class Follower final : public RecordReader {
         Generation& generation = place_.past[late_->generation];
         generation.offset = late_->rows.offset();
         if (outcome != Outcome::empty) return outcome;
-        generation.seen_as(late_->file);
+        note_sighting(generation, late_->file);
         late_.reset();
       }
       const Outcome outcome = rows_ ? outcome_for(rows_->next(record), Outcome::empty) : Outcome::empty;
@@ -116,26 +117,26 @@ class Follower final : public RecordReader {
   /// A file of which only a header has been read looks the same after it was emptied and begun anew.
   bool must_list(const FileInfo& live) const {
     return context_.environment.clock.elapsed() >= next_listing_ ||
-           (place_.current.offset < Generation::head_bytes && !place_.current.is_unchanged_in(live));
+           (place_.current.offset < Generation::head_bytes && !is_as_it_was(live, place_.current));
   }
 
   /// Oldest first. Sets `late_` if a past generation has grown.
   Files unread_among(Files rotations) {
     next_listing_ = context_.environment.clock.elapsed() + 500ms;
     const Timestamp now = context_.environment.clock.now();
-    // A file that is being moved can escape one listing, so it is not forgotten at once.
-    std::erase_if(place_.past, [&](const Generation& past) { return now - past.missing_since.value_or(now) > 1min; });
+    std::erase_if(place_.past,
+                  [&](const Generation& past) { return now - past.missing_since.value_or(now) > forget_file_after; });
 
     std::erase_if(rotations, [&](const FileInfo& file) { return file.size == 0; });
     const auto found = take_files_of(place_.past, place_.current, rotations, files_);
     for (std::size_t index = 0; index < found.size(); ++index) {
       Generation& past = place_.past[index];
       past.missing_since = found[index] ? std::nullopt : std::optional(past.missing_since.value_or(now));
-      if (found[index] && !late_ && !past.is_unchanged_in(*found[index])) look_for_late_rows(index, *found[index]);
+      if (found[index] && !late_ && !is_as_it_was(*found[index], past)) look_for_late_rows(index, *found[index]);
     }
     std::erase_if(rotations, [&](const FileInfo& file) {
       if (in_seconds(file.modified) < in_seconds(place_.since)) return true;
-      if (!is_unreadable_archive(file)) return !OpenFile(files_, file.path).has_byte_at(0);
+      if (!is_unreadable_archive(file.path)) return !OpenFile(files_, file.path).has_byte_at(0);
       if (rows_ && in_seconds(file.modified) == in_seconds(place_.current.modified)) return true;
       // It is still being compressed.
       if (files_.find(file.path.substr(0, file.path.rfind('.')))) return true;
@@ -147,9 +148,9 @@ class Follower final : public RecordReader {
 
   void look_for_late_rows(std::size_t index, const FileInfo& file) {
     Generation& past = place_.past[index];
-    if (past.offset == Generation::all || is_unreadable_archive(file)) return past.seen_as(file);
+    if (past.offset == Generation::all || is_unreadable_archive(file.path)) return note_sighting(past, file);
     const OpenFile text(files_, file.path);
-    if (!text.has_byte_at(past.offset)) return past.seen_as(file);
+    if (!text.has_byte_at(past.offset)) return note_sighting(past, file);
     late_.emplace(LateRows{index, file, rows_from(text, past.offset)});
     late_->rows.read_on(!text.plain);
   }
@@ -211,7 +212,7 @@ class Follower final : public RecordReader {
 
   void read_on(const FileInfo& file, bool to_its_end) {
     Generation& current = place_.current;
-    current.seen_as(file);
+    note_sighting(current, file);
     if (current.head.end < Generation::head_bytes) current.head = bytes_from(*text_, 0, Generation::head_bytes);
     if (file.path == input_.path) place_.since = file.modified;
     superseded_ = to_its_end;

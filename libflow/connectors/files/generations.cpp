@@ -4,7 +4,7 @@
 #include <functional>
 #include <numeric>
 
-#include "libflow/connectors/files/rotations.hpp"
+#include "libflow/connectors/files/file_identity.hpp"
 #include "libflow/error.hpp"
 #include "libflow/formats/file_changes.hpp"
 
@@ -12,30 +12,15 @@ namespace flow {
 
 using formats::OpenFile;
 
-void Generation::seen_as(const FileInfo& file) {
-  identity = file.identity;
-  modified = file.modified;
-  size = file.size;
-}
-
-bool Generation::is_unchanged_in(const FileInfo& file) const {
-  return file.identity == identity && file.modified == modified && file.size == size;
-}
-
 bool Generation::is_held_by(const OpenFile& text) const {
   return is_unchanged(text, head) && (offset == 0 || offset == all || text.has_byte_at(offset - 1));
 }
 
-ReadRange bytes_from(const OpenFile& text, std::uint64_t begin, std::uint64_t count) {
-  std::string bytes(count, '\0');
-  return hashed(text, begin, begin + text.bytes->read_at(begin, bytes));
-}
-
 Generation as_history(FileSystem& files, const FileInfo& rotation) {
   Generation history;
-  history.seen_as(rotation);
+  note_sighting(history, rotation);
   history.offset = Generation::all;
-  if (is_unreadable_archive(rotation)) return history;
+  if (is_unreadable_archive(rotation.path)) return history;
   try {
     const OpenFile text(files, rotation.path);
     history.head = bytes_from(text, 0, Generation::head_bytes);
@@ -51,7 +36,7 @@ std::vector<std::optional<FileInfo>> take_files_of(const std::vector<Generation>
                                                    std::vector<FileInfo>& rotations, FileSystem& files) {
   // One that is only a header is the start of them all, so the longest choose first.
   std::vector<std::size_t> order(past.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0UZ);
   std::ranges::sort(order, {},
                     [&](std::size_t index) { return std::pair(Generation::head_bytes - past[index].head.end, index); });
 
@@ -65,9 +50,9 @@ std::vector<std::optional<FileInfo>> take_files_of(const std::vector<Generation>
       rotations.erase(file);
     }
   };
-  take(&Generation::is_unchanged_in);
+  take([](const Generation& generation, const FileInfo& file) { return is_as_it_was(file, generation); });
   take([&](const Generation& generation, const FileInfo& file) {
-    if (is_unreadable_archive(file)) return in_seconds(file.modified) == in_seconds(generation.modified);
+    if (is_unreadable_archive(file.path)) return in_seconds(file.modified) == in_seconds(generation.modified);
     if (generation.head.end == 0) return false;
     const OpenFile text(files, file.path);
     if (!generation.is_held_by(text)) return false;

@@ -27,8 +27,6 @@ struct Generation {
   std::uint64_t offset = 0;
   std::optional<Timestamp> missing_since;
 
-  void seen_as(const FileInfo& file);
-  bool is_unchanged_in(const FileInfo& file) const;
   /// Whether the text starts with it, and reaches as far as it was read.
   bool is_held_by(const formats::OpenFile& text) const;
 };
@@ -36,9 +34,6 @@ BOOST_DESCRIBE_STRUCT(Generation, (), (identity, modified, size, head, offset, m
 
 /// Compression keeps a file's time only to the second.
 constexpr std::int64_t in_seconds(std::int64_t modified) { return modified / 1'000'000'000; }
-
-/// Up to `count` bytes from `begin`.
-ReadRange bytes_from(const formats::OpenFile& text, std::uint64_t begin, std::uint64_t count);
 
 /// A rotation as if it had been read to its end.
 Generation as_history(FileSystem& files, const FileInfo& rotation);

@@ -1,23 +1,19 @@
 #include "libflow/connectors/files/rotations.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <set>
 
+#include "libflow/connectors/files/file_identity.hpp"
 #include "libflow/formats/values/ascii.hpp"
 
 namespace flow {
 namespace {
 
-bool names_unreadable_archive(const std::filesystem::path& path) {
-  return std::ranges::count(std::array{".bz2", ".xz", ".lz4", ".lzma", ".zip", ".Z"}, path.extension()) > 0;
-}
-
 std::filesystem::path uncompressed(std::filesystem::path path) {
-  const bool compressed = path.extension() == ".gz" || path.extension() == ".zst" || names_unreadable_archive(path);
+  const bool compressed = is_readable_archive(path) || is_unreadable_archive(path);
   return compressed ? path.replace_extension() : path;
 }
 
@@ -42,8 +38,6 @@ std::optional<double> rank_of(const std::filesystem::path& other, const std::fil
 }
 
 }  // namespace
-
-bool is_unreadable_archive(const FileInfo& rotation) { return names_unreadable_archive(rotation.path); }
 
 std::vector<FileInfo> rotations_of(FileSystem& files, const std::string& path) {
   const std::filesystem::path live = path;

@@ -11,7 +11,4 @@ namespace flow {
 /// added, and may be compressed: `app.log.1`, `app.log-20240131.gz`, `app-2024-01-31.log`.
 std::vector<FileInfo> rotations_of(FileSystem& files, const std::string& path);
 
-/// Whether its name says that it is compressed, but not by gzip or zstd.
-bool is_unreadable_archive(const FileInfo& rotation);
-
 }  // namespace flow

@@ -1,6 +1,6 @@
+#include "libflow/connectors/files/file_identity.hpp"
 #include "libflow/connectors/files/file_records.hpp"
 #include "libflow/connectors/files/file_watcher.hpp"
-#include "libflow/connectors/files/other_names.hpp"
 #include "libflow/formats/file_changes.hpp"
 #include "libflow/time/duration_text.hpp"
 

@@ -1,7 +1,7 @@
-#include "libflow/connectors/files/other_names.hpp"
+#include "libflow/connectors/files/file_identity.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <array>
 #include <map>
 
 #include "libflow/formats/file_changes.hpp"
@@ -15,8 +15,7 @@ bool is_archive_with(const FileSplit& split, const FileInfo& file, FileSystem& f
   const bool knows_rows = split.read.size() > 1 || (!split.read.empty() && split.read.front().end > split.begin);
   if (!knows_rows || !may_be_archive_of(file.path, split.path)) return false;
   try {
-    const formats::OpenFile text(files, file.path, input.encoding);
-    return std::ranges::all_of(split.read, std::bind_front(is_unchanged, std::cref(text)));
+    return holds_all(formats::OpenFile(files, file.path, input.encoding), split.read);
   } catch (const Error&) {
     // It is still being written, so it is another file's.
     return false;
@@ -25,9 +24,29 @@ bool is_archive_with(const FileSplit& split, const FileInfo& file, FileSystem& f
 
 }  // namespace
 
+ReadRange bytes_from(const formats::OpenFile& text, std::uint64_t begin, std::uint64_t count) {
+  std::string bytes(count, '\0');
+  return hashed(text, begin, begin + text.bytes->read_at(begin, bytes));
+}
+
+ReadRange bytes_before(const formats::OpenFile& text, std::uint64_t offset) {
+  return hashed(text, offset - std::min(offset, telling_bytes), offset);
+}
+
+bool holds_all(const formats::OpenFile& text, std::span<const ReadRange> ranges) {
+  return std::ranges::all_of(ranges, [&](const ReadRange& range) { return is_unchanged(text, range); });
+}
+
+bool is_readable_archive(const std::filesystem::path& path) {
+  return path.extension() == ".gz" || path.extension() == ".zst";
+}
+
+bool is_unreadable_archive(const std::filesystem::path& path) {
+  return std::ranges::contains(std::array{".bz2", ".xz", ".lz4", ".lzma", ".zip", ".Z"}, path.extension());
+}
+
 bool may_be_archive_of(const std::filesystem::path& path, const std::filesystem::path& original) {
-  return (path.extension() == ".gz" || path.extension() == ".zst") &&
-         path.filename().string().starts_with(original.stem().string());
+  return is_readable_archive(path) && path.filename().string().starts_with(original.stem().string());
 }
 
 void drop_aliases(std::vector<FileInfo>& listed, FileSystem& files) {
@@ -36,7 +55,7 @@ void drop_aliases(std::vector<FileInfo>& listed, FileSystem& files) {
     const auto [entry, is_first] = first.emplace(file.identity, file);
     if (is_first || file.identity == 0) return false;
     const FileInfo& other = entry->second;
-    if (file.size == other.size && file.modified == other.modified) return true;
+    if (is_as_it_was(file, other)) return true;
     // It has just grown, or else files on two disks have one identity.
     const std::uint64_t shared = std::min({file.size, other.size, telling_bytes});
     return is_unchanged({file.path, files.open(file.path)}, hashed({other.path, files.open(other.path)}, 0, shared));
