@@ -45,6 +45,12 @@ struct CheckpointAgenda {
     if (savepoint) return Occasion::savepoint;
     return periodic ? std::optional(Occasion::periodic) : std::nullopt;
   }
+
+  void note_complete(Occasion occasion) {
+    draining |= occasion == Occasion::before_drain;
+    // The user may move a savepoint away, so the job must not be left to restart from it.
+    periodic = occasion == Occasion::savepoint;
+  }
 };
 
 }  // namespace flow

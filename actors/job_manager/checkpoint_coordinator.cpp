@@ -1,6 +1,7 @@
 #include "actors/job_manager/checkpoint_coordinator.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
@@ -52,10 +53,15 @@ const OperatorState* CheckpointCoordinator::state_of(const JobVertex& vertex) co
   return has_state ? &*saved : nullptr;
 }
 
+std::vector<Counters> CheckpointCoordinator::with_earlier(std::vector<Counters> counters) const {
+  for (auto [total, earlier] : std::views::zip(counters, counted_before_)) total += earlier;
+  return counters;
+}
+
 std::uint64_t CheckpointCoordinator::records_read_in(const std::vector<Counters>& counters) const {
   std::uint64_t records = 0;
-  for (std::size_t index = 0; index < counters.size(); ++index) {
-    if (graph_.vertices[index].kind == VertexKind::source) records += counters[index].records_in;
+  for (const auto& [vertex, counted] : std::views::zip(graph_.vertices, counters)) {
+    if (vertex.kind == VertexKind::source) records += counted.records_in;
   }
   return records;
 }

@@ -24,6 +24,8 @@ class CheckpointCoordinator {
   /// For each vertex, what had been counted before this attempt.
   const std::vector<Counters>& counted_before() const { return counted_before_; }
 
+  /// Adds that to this attempt's counters.
+  std::vector<Counters> with_earlier(std::vector<Counters> counters) const;
   /// `counters` has an entry for each vertex, or none.
   std::uint64_t records_read_in(const std::vector<Counters>& counters) const;
   std::uint64_t records_read_by(const Checkpoint& checkpoint) const;

@@ -6,8 +6,8 @@
 #include "actors/job_manager/announcer.hpp"
 #include "actors/job_manager/checkpoint_coordinator.hpp"
 #include "actors/job_manager/deployment.hpp"
+#include "actors/job_manager/failover.hpp"
 #include "actors/job_manager/job_recorder.hpp"
-#include "actors/job_manager/restart_policy.hpp"
 #include "actors/plain_actor.hpp"
 #include "libflow/checkpoint/checkpoint_store.hpp"
 #include "libflow/plan/scaling.hpp"
@@ -78,7 +78,7 @@ class JobMaster {
     if (is_ending()) return move_on_if_tasks_have_ended();
     attempt_.number = prepared.number;
     if (const auto refusal = checkpoints_.start_from(std::move(prepared.checkpoint), prepared.highest_id))
-      return fail({*refusal});
+      return fail({Failure{*refusal}});
     request_slots();
   }
 
@@ -93,7 +93,7 @@ class JobMaster {
 
   void complain(const SlotsLacking& lack) {
     const std::string text = fmt::format("the job needs {} slots, and {} are free\n  ", lack.needed, lack.free);
-    if (lack.refused) return fail({text + "Lower its parallelism, or add TaskManagers."});
+    if (lack.refused) return fail({Failure{text + "Lower its parallelism, or add TaskManagers."}});
     warn(text + "It waits for more.");
   }
 
@@ -124,9 +124,9 @@ class JobMaster {
     answer_sender(self_, TaskUpdateResult{update.task, accepted});
     if (!accepted) return;
     if (update.state == ExecutionState::failed || update.state == ExecutionState::canceled) {
-      fail_for(update);
+      fail(failover_.incident_of(update, graph_, *deployment_));
     } else if (update.state == ExecutionState::ready && deployment_->started()) {
-      has_started_tasks_ = true;
+      failover_.note_tasks_started();
       if (agenda_.draining) deployment_->drain();
       schedule_checkpoint();
     }
@@ -191,8 +191,7 @@ class JobMaster {
         checkpoints_.pending() != nullptr)
       return;
     const std::optional<Occasion> occasion = agenda_.next(deployment_->tasks().all_are(ExecutionState::drained));
-    if (!occasion) return;
-    deployment_->trigger(checkpoints_.begin(attempt_, *occasion));
+    if (occasion) deployment_->trigger(checkpoints_.begin(attempt_, *occasion));
   }
 
   void count(AcknowledgeCheckpoint acknowledgement) {
@@ -209,16 +208,14 @@ class JobMaster {
     at_storage_ = false;
     const Checkpoint& checkpoint = checkpoints_.complete();
     const Occasion occasion = checkpoints_.occasion();
-    restarts_.note_checkpoint(checkpoints_.records_read_by(checkpoint));
-    agenda_.draining |= occasion == Occasion::before_drain;
+    failover_.note_checkpoint(checkpoints_.records_read_by(checkpoint));
+    agenda_.note_complete(occasion);
     if (is_savepoint(occasion)) answer_savepoint_askers(SavepointTaken{checkpoint.folder});
     if (status_ != JobStatus::running) return move_on_if_tasks_have_ended();
     deployment_->complete(checkpoint.id, ends_the_attempt(occasion));
     if (occasion == Occasion::stop || occasion == Occasion::drained) savepoint_ = checkpoint.folder;
     if (occasion == Occasion::before_drain) deployment_->drain();
     if (occasion == Occasion::periodic) schedule_checkpoint();
-    // The user may move a savepoint away, so the job must not be left to restart from it.
-    agenda_.periodic = occasion == Occasion::savepoint;
     checkpoint_if_called_for();
   }
 
@@ -257,43 +254,22 @@ class JobMaster {
 
   void give_up_on_storage(const StorageFailed& failure) {
     at_storage_ = false;
-    fail({failure.cause}, failure.fault);
+    fail({Failure{failure.cause}, failure.fault});
     move_on_if_tasks_have_ended();
   }
 
   void lose(const Address& task_manager) {
     if (deployment_ && deployment_->lose(task_manager))
-      fail({fmt::format("the TaskManager at {} was lost", task_manager)}, Fault::outage);
+      fail({Failure{fmt::format("the TaskManager at {} was lost", task_manager)}, Fault::outage});
     move_on_if_tasks_have_ended();
   }
 
-  void fail_for(const UpdateTaskExecutionState& update) {
-    const std::string& name = graph_[update.blame.receiver.value_or(update.task.vertex)].name;
-    if (update.state == ExecutionState::canceled)
-      return fail({fmt::format("\"{}\" was stopped by its TaskManager", name)}, Fault::outage);
-    if (!update.with_worker) {
-      return fail({fmt::format("\"{}\" failed: {}", name, update.cause), deployment_->place_of(update.blame.origin)},
-                  update.blame.fault);
-    }
-    // If the job has run elsewhere, a machine that cannot start it is at fault, and may be mended or taken away.
-    const Fault fault = update.blame.fault == Fault::certain && has_started_tasks_ ? Fault::outage : update.blame.fault;
-    // Its neighbors may have missed a worker before the cause of its crash was known.
-    if (setback_ && setback_->fault == Fault::outage && fault != Fault::outage) setback_.reset();
-    fail({update.cause}, fault);
-  }
-
-  /// Only an attempt's first failure counts: the others follow from it.
-  void fail(Failure failure, Fault fault = Fault::certain) {
-    if (is_ending() || setback_) return;
-    recorder_.add_failure(failure.message);
-    const std::string place = failure.message + (failure.place ? std::to_string(failure.place->offset) : "");
-    if (const auto delay = restarts_.delay_after(fault, place, checkpoints_.records_read_in(counters()))) {
-      setback_ = {fault, *delay};
-      warn(failure.message + "\n  The job starts again from its last checkpoint.");
-    } else {
-      failure_ = std::move(failure);
-    }
-    stop_tasks(setback_ ? JobStatus::restarting : JobStatus::failing);
+  void fail(const Incident& incident) {
+    if (is_ending() || !failover_.take(incident, checkpoints_.records_read_in(counters()))) return;
+    recorder_.add_failure(incident.failure.message);
+    if (failover_.fatal_failure()) return stop_tasks(JobStatus::failing);
+    warn(incident.failure.message + "\n  The job starts again from its last checkpoint.");
+    stop_tasks(JobStatus::restarting);
   }
 
   void stop_tasks(JobStatus status) {
@@ -309,7 +285,8 @@ class JobMaster {
       case JobStatus::failing: return set_status(JobStatus::failed);
       case JobStatus::canceling: return set_status(JobStatus::canceled);
       case JobStatus::restarting:
-        return setback_ ? restart_after(std::exchange(setback_, std::nullopt)->delay) : void();
+        if (const auto delay = failover_.take_delay()) restart_after(*delay);
+        return;
       default: return;
     }
   }
@@ -332,13 +309,14 @@ class JobMaster {
   void set_status(JobStatus status) {
     status_ = status;
     recorder_.set_status(status);
+    const std::optional<Failure>& failure = failover_.fatal_failure();
     if (is_terminal(status)) {
-      checkpoints_.abandon(failure_ ? failure_->message : "the job was canceled");
+      checkpoints_.abandon(failure ? failure->message : "the job was canceled");
       self_->send(job_manager_, details());
     }
     if (status != JobStatus::running) answer_savepoint_askers(Refusal{"the job stopped running before it was taken"});
     self_->send(job_manager_,
-                JobStatusChanged{attempt_.job, status, counters(), failure_, is_terminal(status) ? savepoint_ : "",
+                JobStatusChanged{attempt_.job, status, counters(), failure, is_terminal(status) ? savepoint_ : "",
                                  checkpoints_.records_read_in(checkpoints_.counted_before()), attempt_.number,
                                  graph_.parallelism, wanted_parallelism_});
   }
@@ -355,16 +333,8 @@ class JobMaster {
   }
 
   std::vector<Counters> counters() const {
-    if (!deployment_) return {};
-    std::vector<Counters> totals = deployment_->tasks().counters();
-    for (std::size_t index = 0; index < totals.size(); ++index) totals[index] += checkpoints_.counted_before()[index];
-    return totals;
+    return deployment_ ? checkpoints_.with_earlier(deployment_->tasks().counters()) : std::vector<Counters>();
   }
-
-  struct Setback {
-    Fault fault = Fault::outage;
-    Duration delay{};
-  };
 
   Interface::pointer self_;
   Host host_;
@@ -376,11 +346,9 @@ class JobMaster {
   std::uint32_t wanted_parallelism_;
 
   JobStatus status_ = JobStatus::created;
-  std::optional<Failure> failure_;
   Attempt attempt_;
   std::uint32_t slot_requests_ = 0;
   bool awaits_slots_ = false;
-  bool has_started_tasks_ = false;
   /// Empty while the job has no slots.
   std::optional<Deployment> deployment_;
 
@@ -394,10 +362,7 @@ class JobMaster {
 
   JobRecorder recorder_;
   Announcer announcer_;
-
-  RestartPolicy restarts_;
-  /// Set from a failure until its attempt's tasks have ended.
-  std::optional<Setback> setback_;
+  Failover failover_;
 };
 
 }  // namespace
