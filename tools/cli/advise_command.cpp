@@ -1,8 +1,6 @@
 #include "tools/cli/advise_command.hpp"
 
-#include <array>
 #include <iostream>
-#include <regex>
 #include <sstream>
 #include <thread>
 
@@ -14,6 +12,7 @@
 #include "libflow/advice/advise.hpp"
 #include "libflow/formats/values/printable.hpp"
 #include "libflow/time/duration_text.hpp"
+#include "tools/cli/reader_hints.hpp"
 #ifdef FLOW_WITH_KAFKA
 #include "libflow/kafka/source/source_settings.hpp"
 #endif
@@ -68,23 +67,6 @@ advice::ExaminedInput examined_input(const Flags& flags) {
   std::string name = std::exchange(pipe.input, flags.input).path;
   pipe.input.path = std::move(name);
   return advice::examined_pipe(std::move(pipe));
-}
-
-/// The readers' messages name the options of C++, and its remedies.
-std::string in_terms_of_flags(std::string message) {
-  constexpr std::array<std::pair<const char*, const char*>, 9> translations = {{
-      {R"(; (to allow that|name its key with [^)]*\)), (or )?make the field a std::optional)", ""},
-      {R"(\n  (If it is a header, bind|Bind one with) .*)", "\n  Read this file apart from the others."},
-      {R"(Say which with \.column\(field, name\), or rename)", "Give the name exactly, or rename"},
-      {R"(Skip it as a title with \.header\(true\).*)", "Remove the rows above the header."},
-      {R"(\.time_format\((\.\.\.|"[^"]*")\))", "--time-format $1"},
-      {R"(\.encoding\((\.\.\.|"[^"]*")\)( or SQL's 'source.encoding')?)", "--encoding $1"},
-      {R"(\.separator\(\.\.\.\))", "--separator"},
-      {R"(\.csv\(\))", "--input-format csv"},
-      {R"((--[a-z-]+) \.\.\.)", "$1"},
-  }};
-  for (const auto& [option, flag] : translations) message = std::regex_replace(message, std::regex(option), flag);
-  return message;
 }
 
 void run_on_threads(std::size_t count, const std::function<void(std::size_t)>& work) {
