@@ -227,6 +227,21 @@ class Sink(BrokerTest):
         self.stop(job)
         self.assertEqual(self.consume(output), ["a", "b", "c"])
 
+    @needs_the_mock
+    def test_a_resume_waits_for_brokers_that_are_down_as_it_starts(self):
+        output = self.prefix + "-out"
+        self.produce(["a"])
+        job = self.start_job("to-topic", output, "--live", "--at-least-once")
+        self.wait_until(lambda: list(self.folder.glob(".flow/*/checkpoints/*/_metadata")))
+        self.stop(job)
+        self.produce(["b"])
+        self.tell_brokers("down")
+        job = self.start_job("to-topic", output, "--live", "--at-least-once")
+        self.wait_until(lambda: "starts again" in self.errors())
+        self.tell_brokers("up")
+        self.wait_until(lambda: "b" in self.consume(output))
+        self.stop(job)
+
 
 if __name__ == "__main__":
     unittest.main()
