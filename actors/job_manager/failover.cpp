@@ -6,8 +6,8 @@
 
 namespace flow {
 
-Incident Failover::incident_of(const UpdateTaskExecutionState& update, const JobGraph& graph,
-                               const Deployment& deployment) const {
+Trouble Failover::trouble_in(const UpdateTaskExecutionState& update, const JobGraph& graph,
+                             const Deployment& deployment) const {
   const Blame& blame = update.blame;
   const std::string& name = graph[blame.receiver.value_or(update.task.vertex)].name;
   if (update.state == ExecutionState::canceled)
@@ -19,12 +19,12 @@ Incident Failover::incident_of(const UpdateTaskExecutionState& update, const Job
   return {{update.cause}, fault, fault != Fault::outage};
 }
 
-bool Failover::take(const Incident& incident, std::uint64_t records_read) {
-  if (setback_ && !(setback_->fault == Fault::outage && incident.explains_outage)) return false;
-  const Failure& failure = incident.failure;
+bool Failover::take(const Trouble& trouble, std::uint64_t records_read) {
+  if (setback_ && !(setback_->fault == Fault::outage && trouble.explains_outage)) return false;
+  const Failure& failure = trouble.failure;
   const std::string place = failure.message + (failure.place ? std::to_string(failure.place->offset) : "");
-  setback_ = restarts_.delay_after(incident.fault, place, records_read).transform([&](Duration delay) {
-    return Setback{incident.fault, delay};
+  setback_ = restarts_.delay_after(trouble.fault, place, records_read).transform([&](Duration delay) {
+    return Setback{trouble.fault, delay};
   });
   if (!setback_) fatal_failure_ = failure;
   return true;

@@ -8,7 +8,7 @@
 namespace flow {
 
 /// Something that has gone wrong with a job.
-struct Incident {
+struct Trouble {
   Failure failure;
   Fault fault = Fault::certain;
   /// A worker has ended, which its neighbors may have taken for an outage before the cause was known.
@@ -19,11 +19,10 @@ struct Incident {
 class Failover {
  public:
   /// For a task that has failed, or was canceled without an order.
-  Incident incident_of(const UpdateTaskExecutionState& update, const JobGraph& graph,
-                       const Deployment& deployment) const;
+  Trouble trouble_in(const UpdateTaskExecutionState& update, const JobGraph& graph, const Deployment& deployment) const;
 
-  /// Returns false if the incident only follows from an earlier one. `records_read` is how far the job had come.
-  bool take(const Incident& incident, std::uint64_t records_read);
+  /// Returns false if the trouble only follows from an earlier one. `records_read` is how far the job had come.
+  bool take(const Trouble& trouble, std::uint64_t records_read);
   /// Set once the job cannot go on.
   const std::optional<Failure>& fatal_failure() const { return fatal_failure_; }
   /// The failed attempt's tasks have ended: how long to wait before the next. Empty if that has been asked already.

@@ -124,7 +124,7 @@ class JobMaster {
     answer_sender(self_, TaskUpdateResult{update.task, accepted});
     if (!accepted) return;
     if (update.state == ExecutionState::failed || update.state == ExecutionState::canceled) {
-      fail(failover_.incident_of(update, graph_, *deployment_));
+      fail(failover_.trouble_in(update, graph_, *deployment_));
     } else if (update.state == ExecutionState::ready && deployment_->started()) {
       failover_.note_tasks_started();
       if (agenda_.draining) deployment_->drain();
@@ -264,11 +264,11 @@ class JobMaster {
     move_on_if_tasks_have_ended();
   }
 
-  void fail(const Incident& incident) {
-    if (is_ending() || !failover_.take(incident, checkpoints_.records_read_in(counters()))) return;
-    recorder_.add_failure(incident.failure.message);
+  void fail(const Trouble& trouble) {
+    if (is_ending() || !failover_.take(trouble, checkpoints_.records_read_in(counters()))) return;
+    recorder_.add_failure(trouble.failure.message);
     if (failover_.fatal_failure()) return stop_tasks(JobStatus::failing);
-    warn(incident.failure.message + "\n  The job starts again from its last checkpoint.");
+    warn(trouble.failure.message + "\n  The job starts again from its last checkpoint.");
     stop_tasks(JobStatus::restarting);
   }
 
