@@ -35,6 +35,8 @@ struct SourceTraits {
   bool simulable = true;
   /// Whether only the process that the user started can read it.
   bool tied_to_process = false;
+  /// Whether it reads standard input, which no other source can then read.
+  bool reads_standard_input = false;
 };
 
 enum class ReadStatus : std::uint8_t {

@@ -107,7 +107,7 @@ void check_that_output_is_not_input(const Plan& plan) {
 }
 
 void check_that_standard_input_is_read_once(const Plan& plan) {
-  const auto reads_it = [](const Node& node) { return node.source && node.source->traits().tied_to_process; };
+  const auto reads_it = [](const Node& node) { return node.source && node.source->traits().reads_standard_input; };
   if (std::ranges::count_if(plan.nodes(), reads_it) > 1) {
     throw Error(
         "standard input can be read only once, but the job reads it twice\n"

@@ -124,7 +124,8 @@ class PipedRecords final : public RecordInput {
             .poll_interval = Duration(5),
             .single = true,
             .simulable = false,
-            .tied_to_process = settings_.is_standard_input};
+            .tied_to_process = settings_.is_standard_input,
+            .reads_standard_input = settings_.is_standard_input};
   }
 
   std::vector<Bytes> list_splits(const OperatorContext& context) const override {

@@ -24,6 +24,18 @@ struct Feeding : Application {
   StallingSink<Event> sink;
 };
 
+TEST_CASE_METHOD(Application, "several actors can feed one job") {
+  Job fed_twice;
+  std::multiset<std::int64_t> numbers;
+  fed_twice.read(from_actor<std::int64_t>(system.spawn(counter, 2)))
+      .union_with(fed_twice.read(from_actor<std::int64_t>(system.spawn(counter, 3))))
+      .write(collect(numbers));
+  TestRun run(fed_twice);
+  settle(run);
+  CHECK(run.finish().status == JobStatus::finished);
+  CHECK(numbers == std::multiset<std::int64_t>{0, 0, 1, 1, 2});
+}
+
 TEST_CASE_METHOD(Feeding, "an actor's records move event time, and each demand starts where the last supply ended") {
   Job job;
   Observer observer;

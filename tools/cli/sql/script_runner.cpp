@@ -37,8 +37,8 @@ bool has_lasting_output(const Plan& plan) {
 }
 
 bool reads_standard_input(const Plan& plan) {
-  return std::ranges::any_of(plan.nodes(),
-                             [](const Node& node) { return node.source && node.source->traits().tied_to_process; });
+  return std::ranges::any_of(
+      plan.nodes(), [](const Node& node) { return node.source && node.source->traits().reads_standard_input; });
 }
 
 /// What names a query's state. As with flags, a job may resume with another parallelism or other checkpoints, and
