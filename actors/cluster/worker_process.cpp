@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include "actors/cluster/child_process.hpp"
@@ -20,12 +21,8 @@ constexpr std::chrono::seconds longest_start{60};
 constexpr auto longest_suspension = max_missed_heartbeats * heartbeat_interval;
 
 std::string indented(std::string_view text) {
-  std::string lines = "\n    ";
-  for (const char letter : text.substr(0, text.find_last_not_of('\n') + 1)) {
-    lines += letter;
-    if (letter == '\n') lines += "    ";
-  }
-  return lines;
+  const std::string lines = '\n' + std::string(text.substr(0, text.find_last_not_of('\n') + 1));
+  return boost::replace_all_copy(lines, "\n", "\n    ");
 }
 
 }  // namespace

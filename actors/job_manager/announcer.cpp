@@ -17,7 +17,7 @@ bool is_told_otherwise(const Finding& finding, const JobDetails& job) {
   if (finding.ailment == Ailment::restarts) return true;
   return !job.vertices.empty() &&
          std::ranges::any_of(job.vertices[index_of(finding.vertex)].subtasks, [&](const SubtaskDetails& subtask) {
-           return std::ranges::count(subtask.metrics.findings, finding.ailment, &Finding::ailment) > 0;
+           return std::ranges::contains(subtask.metrics.findings, finding.ailment, &Finding::ailment);
          });
 }
 

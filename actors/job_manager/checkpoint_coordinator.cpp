@@ -76,7 +76,7 @@ std::uint64_t CheckpointCoordinator::records_read_by(const Checkpoint& checkpoin
 }
 
 CheckpointOrder CheckpointCoordinator::begin(Attempt attempt, Occasion occasion) {
-  highest_id_ = CheckpointId{static_cast<std::uint64_t>(highest_id_) + 1};
+  highest_id_ = CheckpointId{std::to_underlying(highest_id_) + 1};
   const std::string folder = is_savepoint(occasion) ? savepoint_folder(plan_, attempt.job, highest_id_)
                                                     : checkpoint_folder(plan_, highest_id_);
   pending_ = {highest_id_, graph_.name, plan_.lineage, attempt.number, clock_.now(), folder, {}};

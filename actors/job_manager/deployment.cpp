@@ -35,7 +35,7 @@ bool Deployment::apply(const UpdateTaskExecutionState& update) {
   tasks_.set_counters(update.task, update.counters);
   if (update.state == ExecutionState::finished && !committing_) return false;
   if (!tasks_.transition(update.task, update.state)) return false;
-  if (!update.worker.empty() && std::ranges::count(workers_, update.worker) == 0) workers_.push_back(update.worker);
+  if (!update.worker.empty() && !std::ranges::contains(workers_, update.worker)) workers_.push_back(update.worker);
   if (tasks_.all_are(ExecutionState::ready)) start();
   return true;
 }

@@ -31,7 +31,7 @@ NodeId task_managers_in(const std::vector<Incident>& script) {
 /// Submissions take turns with these.
 std::vector<std::uint32_t> pick_parallelisms(const SimulationOptions& simulation, NodeId task_managers, Dice& dice) {
   if (simulation.options.parallelism != 0) return {simulation.options.parallelism};
-  if (std::ranges::count(simulation.script, Mishap::savepoint, &Incident::mishap) > 0)
+  if (std::ranges::contains(simulation.script, Mishap::savepoint, &Incident::mishap))
     return {task_managers, task_managers + 1};
   if (!simulation.script.empty()) return {task_managers};
   const std::uint32_t first = dice.between(0U, highest_parallelism - 1);

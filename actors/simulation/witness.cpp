@@ -10,8 +10,6 @@ const Message* as(const caf::type_erased_tuple& content) {
   return content.match_elements<Message>() ? &content.get_as<Message>(0) : nullptr;
 }
 
-std::uint64_t number_of(CheckpointId checkpoint) { return static_cast<std::uint64_t>(checkpoint); }
-
 }  // namespace
 
 std::optional<ProtocolStep> Witness::see(const caf::type_erased_tuple& message) {
@@ -42,7 +40,7 @@ std::optional<ProtocolStep> Witness::see(const caf::type_erased_tuple& message) 
 std::optional<ProtocolStep> Witness::step_of(DiskCall call, const std::string& path) {
   if (call == DiskCall::outside) return steps::outside;
   if (call == DiskCall::read && !path.starts_with(simulated_root)) return std::nullopt;
-  const bool state = path.find("/checkpoints") != std::string::npos || path.find("/savepoints") != std::string::npos;
+  const bool state = path.contains("/checkpoints") || path.contains("/savepoints");
   return (state ? steps::of_state : steps::of_output).at(static_cast<std::size_t>(call));
 }
 
@@ -51,8 +49,9 @@ void Witness::note(const SubmitTask& deployment) {
   const Restore& restore = deployment.restore;
   if (attempts_.insert(attempt).second) {
     const bool restores = restore.checkpoint != CheckpointId{};
-    timeline_.add(fmt::format("attempt {} is deployed to {} slots, from {}", attempt.number, deployment.slots.size(),
-                              restores ? fmt::format("checkpoint {}", number_of(restore.checkpoint)) : "the start"));
+    timeline_.add(
+        fmt::format("attempt {} is deployed to {} slots, from {}", attempt.number, deployment.slots.size(),
+                    restores ? fmt::format("checkpoint {}", std::to_underlying(restore.checkpoint)) : "the start"));
     restores_ += restores ? 1 : 0;
     graph_ = deployment.graph;
     inheritance_ = {};
@@ -70,7 +69,8 @@ void Witness::note(const SubmitTask& deployment) {
 
 void Witness::note(const CheckpointComplete& news) {
   if (!completed_.insert(news.checkpoint).second) return;
-  timeline_.add(fmt::format("checkpoint {} is complete{}", number_of(news.checkpoint), news.last ? ", the last" : ""));
+  timeline_.add(
+      fmt::format("checkpoint {} is complete{}", std::to_underlying(news.checkpoint), news.last ? ", the last" : ""));
 }
 
 void Witness::note(const UpdateTaskExecutionState& update) {

@@ -80,7 +80,7 @@ HostAndPort parse_address(const std::string& text) {
 }
 
 Address to_string(const HostAndPort& place) {
-  const bool needs_brackets = place.host.find(':') != std::string::npos;
+  const bool needs_brackets = place.host.contains(':');
   return (needs_brackets ? "[" + place.host + "]" : place.host) + ":" + std::to_string(place.port);
 }
 

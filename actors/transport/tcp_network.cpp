@@ -128,10 +128,10 @@ void TcpNetwork::forget(const caf::actor_addr& greeter) {
 
 bool TcpNetwork::connect(const Address& address, const caf::strong_actor_ptr& asker) {
   const std::scoped_lock lock(mutex_);
-  if (address == own_address_ || std::ranges::count(peers_, address, &Peer::address) > 0) return true;
+  if (address == own_address_ || std::ranges::contains(peers_, address, &Peer::address)) return true;
   std::vector<caf::strong_actor_ptr>& askers = askers_[address];
   if (askers.empty() && (routes_.contains(address) || own_address_ < address)) dial_in_background(address);
-  if (std::ranges::count(askers, asker) == 0) askers.push_back(asker);
+  if (!std::ranges::contains(askers, asker)) askers.push_back(asker);
   return false;
 }
 

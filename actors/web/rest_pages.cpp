@@ -43,7 +43,7 @@ std::string_view word_for(ExecutionState state) {
 /// That of the subtask which is furthest behind, unless one has failed.
 ExecutionState state_of(const VertexDetails& vertex) {
   if (vertex.subtasks.empty()) return ExecutionState::created;
-  if (std::ranges::count(vertex.subtasks, ExecutionState::failed, &SubtaskDetails::state) > 0)
+  if (std::ranges::contains(vertex.subtasks, ExecutionState::failed, &SubtaskDetails::state))
     return ExecutionState::failed;
   return std::ranges::min_element(vertex.subtasks, {}, &SubtaskDetails::state)->state;
 }

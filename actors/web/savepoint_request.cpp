@@ -57,7 +57,7 @@ std::string take_folder(Fields& fields, std::string_view name) {
   for (const std::string_view scheme : {"file://", "file:"}) {
     if (folder.starts_with(scheme)) folder.erase(0, scheme.size());
   }
-  if (!folder.starts_with('/') || folder.find('\0') != std::string::npos)
+  if (!folder.starts_with('/') || folder.contains('\0'))
     refuse(name, "must be an absolute path on the JobManager's machine");
   return folder;
 }

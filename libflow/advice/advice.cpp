@@ -41,7 +41,7 @@ std::string indented(const std::string& code) {
 std::vector<TriedDelay> telling_rows(std::vector<TriedDelay> rows, std::vector<Duration> kept) {
   kept.insert(kept.end(), {rows.front().delay_ms, rows.back().delay_ms});
   const auto weight = [&](const TriedDelay& row) {
-    return std::ranges::count(kept, row.delay_ms) > 0 ? UINT64_MAX : row.records;
+    return std::ranges::contains(kept, row.delay_ms) ? UINT64_MAX : row.records;
   };
   for (;;) {
     const auto least = std::ranges::min_element(rows, {}, weight);

@@ -40,7 +40,7 @@ std::optional<std::string> member_for(std::string_view name) {
       "int",  "long", "private", "new",     "public", "return", "operator", "template"};
   std::string member;
   for (char previous = '_'; const char c : name) {
-    const bool separates = std::string_view(" _.-").find(c) != std::string_view::npos;
+    const bool separates = std::string_view(" _.-").contains(c);
     if (!separates && !is_letter(c) && !formats::is_digit(c)) return std::nullopt;
     const bool starts_word = c != formats::to_lower(c) && previous == formats::to_lower(previous);
     if ((separates || starts_word) && !member.empty() && member.back() != '_') member += '_';
@@ -48,7 +48,7 @@ std::optional<std::string> member_for(std::string_view name) {
     previous = c;
   }
   if (member.empty() || !is_letter(member.front())) return std::nullopt;
-  return std::ranges::count(likely_keywords, member) > 0 ? member + '_' : member;
+  return std::ranges::contains(likely_keywords, member) ? member + '_' : member;
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ std::optional<std::string> java_pattern(std::string_view pattern) {
     if (found == letters.end()) return std::nullopt;
     // Only their widths tell apart numbers that have nothing between them.
     const bool is_packed = follows_field || pattern.substr(at + 1).starts_with('%');
-    if (is_packed && std::string_view("mdHI").find(found->first) != std::string_view::npos) java += found->second;
+    if (is_packed && std::string_view("mdHI").contains(found->first)) java += found->second;
     java += found->second;
   }
   return java;

@@ -83,8 +83,8 @@ std::string has_later_output(const std::string& folder) {
 std::string part_name(const OperatorContext& context, CheckpointId begun_after, std::string_view extension) {
   const TaskId& task = context.task;
   return fmt::format("{}{:0{}x}-{}-{}-{:06}-{:06x}.{}", part_prefix, context.recovery.owner, owner_digits,
-                     task.attempt.number, task.subtask, static_cast<std::uint64_t>(begun_after),
-                     static_cast<std::uint64_t>(task.attempt.job) >> 40, extension);
+                     task.attempt.number, task.subtask, std::to_underlying(begun_after),
+                     std::to_underlying(task.attempt.job) >> 40, extension);
 }
 
 std::string partition_path(const std::string& folder, const std::string& partition) {
@@ -245,7 +245,7 @@ void OutputFolderClaim::note_commit(Commit commit) {
 
 std::string OutputFolderClaim::marker_path(Commit commit) const {
   return committed_path(folder_, fmt::format("{}{:0{}x}-{}{}", marker_prefix, context_.recovery.owner, owner_digits,
-                                             static_cast<std::uint64_t>(commit.checkpoint),
+                                             std::to_underlying(commit.checkpoint),
                                              commit.branch == 0 ? "" : fmt::format("-{}", commit.branch)));
 }
 

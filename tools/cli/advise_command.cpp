@@ -36,7 +36,7 @@ advice::ExaminedInput examined_topic([[maybe_unused]] const Flags& flags) {
 #ifdef FLOW_WITH_KAFKA
   const std::string address = flags.input.path.substr(kafka_scheme.size());
   // It is not repeated, in case it has a password.
-  if (address.find('@') != std::string::npos)
+  if (address.contains('@'))
     throw Error("a Kafka address takes no user or password\n  Put them in a file, and give --properties-file.");
   const std::size_t slash = address.find('/');
   if (slash == std::string::npos || slash + 1 == address.size())

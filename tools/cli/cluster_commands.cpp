@@ -118,7 +118,7 @@ void start_server(const LocalCluster& cluster, const std::string& name, std::vec
     has_ended = reap_process(process).has_value();
     if (has_ended) return true;
     // Until then, whatever has the port is not ours.
-    if (task_managers == 0) return LogFile(log).read().find("is listening at") != std::string::npos;
+    if (task_managers == 0) return LogFile(log).read().contains("is listening at");
     return RemoteControl(to_string(cluster.place())).task_managers().size() >= task_managers;
   };
   if (comes_true(is_up) && !has_ended) return;

@@ -40,7 +40,7 @@ void check(const std::string& name) {
   if (name.empty() || name.starts_with('-') || !std::ranges::all_of(name, is_plain))
     throw Error(
         fmt::format("\"{}\" cannot name a program\n  Use ASCII letters, digits, _ and -, as in order_totals.", name));
-  if (std::ranges::count(taken_names, name) > 0)
+  if (std::ranges::contains(taken_names, name))
     throw Error(fmt::format("CMake keeps the name \"{0}\" for itself\n  Choose another, such as {0}_job.", name));
 }
 

@@ -1,6 +1,8 @@
 #include "libflow/connectors/files/file_records.hpp"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "libflow/formats/file_changes.hpp"
 
@@ -17,8 +19,7 @@ std::vector<Bytes> FileRecords::list_splits(const OperatorContext& context) cons
 }
 
 void FileRecords::resume(std::vector<Bytes>& positions, const OperatorContext& context) const {
-  std::vector<FileSplit> splits(positions.size());
-  std::ranges::transform(positions, splits.begin(), split_in);
+  auto splits = positions | std::views::transform(split_in) | std::ranges::to<std::vector>();
   fit_to_current_files(context.environment.files, settings_.input, schema_, context.options.time_zone, splits);
   positions = packed(splits);
 }
@@ -42,9 +43,8 @@ FileReader FileRecords::open_file(const FileSplit& split, const OperatorContext&
 }
 
 std::vector<Bytes> packed(const std::vector<FileSplit>& splits) {
-  std::vector<Bytes> positions(splits.size());
-  std::ranges::transform(splits, positions.begin(), [](const FileSplit& split) { return pack(split); });
-  return positions;
+  return splits | std::views::transform([](const FileSplit& split) { return pack(split); }) |
+         std::ranges::to<std::vector>();
 }
 
 std::shared_ptr<const RecordInput> make_input(const FileSettings& settings, const Schema& schema) {

@@ -184,7 +184,7 @@ class Follower final : public RecordReader {
     const OpenFile text(files_, file.path);
     formats::FileWindow head(text, 0, formats::FileWindow::end_of_file);
     const char line_end = formats::find_line_end(head);
-    return head.bytes().find(line_end) != std::string_view::npos || !head.holds_the_end();
+    return head.bytes().contains(line_end) || !head.holds_the_end();
   }
 
   void move_on_to(const FileInfo& file) {

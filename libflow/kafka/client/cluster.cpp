@@ -17,7 +17,7 @@ bool can_be_created(const Handle& handle, const std::string& name) {
   const OwnedMetadata cluster = handle.metadata(nullptr);
   const std::span topics(cluster->topics, static_cast<std::size_t>(cluster->topic_cnt));
   const std::span brokers(cluster->brokers, static_cast<std::size_t>(cluster->broker_cnt));
-  return std::ranges::count(topics, name, &rd_kafka_metadata_topic::topic) == 0 &&
+  return !std::ranges::contains(topics, name, &rd_kafka_metadata_topic::topic) &&
          std::ranges::count(brokers, rd_kafka_controllerid(handle.get(), answer_millis),
                             &rd_kafka_metadata_broker::id) > 0;
 }

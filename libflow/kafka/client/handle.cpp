@@ -111,12 +111,12 @@ void Handle::check(rd_kafka_error_t* error, std::string_view action) const {
 
 void Handle::fail(rd_kafka_resp_err_t code, std::string_view action, std::string cause) const {
   poll();
-  const bool unanswered = std::ranges::count(no_answer, code) > 0;
+  const bool unanswered = std::ranges::contains(no_answer, code);
   if (unanswered && !last_trouble_.empty()) cause = last_trouble_;
   const std::string text =
       fmt::format("Kafka at {}: cannot {}: {}", address(), action, without_secrets(std::move(cause)));
   if (unanswered) throw Unreachable(text);
-  if (std::ranges::count(lasting, code) > 0) throw Error(text);
+  if (std::ranges::contains(lasting, code)) throw Error(text);
   throw Outage(text);
 }
 

@@ -50,7 +50,7 @@ Part value_of(const Schema& record, const MessageFields& fields, std::optional<F
   std::vector others{fields.timestamp, fields.topic, fields.partition, fields.offset};
   if (!fields.key_in_value) others.insert(others.end(), fields.key.begin(), fields.key.end());
   if (fields.value.empty()) {
-    std::erase_if(value.fields, [&](const Schema::Field& field) { return std::ranges::count(others, field.name) > 0; });
+    std::erase_if(value.fields, [&](const Schema::Field& field) { return std::ranges::contains(others, field.name); });
   }
   const bool is_text = value.without_optional().kind == Kind::text;
   return part_of(std::move(value), offset, format.value_or(is_text ? Format::text : Format::json_lines));

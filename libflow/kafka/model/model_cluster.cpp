@@ -110,7 +110,7 @@ class ModelCluster::ModelProducer final : public Producer {
       cluster_.append(target, message);
       if (id_ == nullptr) return;
       cluster_.log_of(target).entries.back().transaction = id_->open;
-      if (std::ranges::count(id_->open->partitions, target) == 0) id_->open->partitions.push_back(target);
+      if (!std::ranges::contains(id_->open->partitions, target)) id_->open->partitions.push_back(target);
     });
   }
 

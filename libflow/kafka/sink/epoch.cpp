@@ -32,7 +32,7 @@ Bytes decompressed(const Bytes& block) {
 }
 
 std::string to_text(const Marker& marker) {
-  return fmt::format("{} {}", static_cast<std::uint64_t>(marker.checkpoint), static_cast<std::uint64_t>(marker.run));
+  return fmt::format("{} {}", std::to_underlying(marker.checkpoint), std::to_underlying(marker.run));
 }
 
 }  // namespace

@@ -13,8 +13,7 @@ namespace flow::kafka {
 namespace {
 
 std::function<bool(const std::string&)> topic_filter(const SourceSettings& settings) {
-  if (!settings.pattern)
-    return [&](const std::string& topic) { return std::ranges::count(settings.topics, topic) > 0; };
+  if (!settings.pattern) return [&](const std::string& topic) { return std::ranges::contains(settings.topics, topic); };
   const auto pattern = std::make_shared<const RE2>(settings.pattern->expression, RE2::Quiet);
   if (!pattern->ok())
     throw Error(
