@@ -20,6 +20,7 @@ struct Demand {
   std::uint32_t count = 0;
 };
 
+/// The answer to a `Demand`.
 template <class T>
 struct Supply {
   /// The number of the first of these records, which must be the demand's `from`.

@@ -20,6 +20,7 @@ namespace flow {
 inline constexpr caf::type_id_t first_type_id = 60'000;
 inline constexpr caf::type_id_t last_type_id = 60'999;
 
+/// What `JobHandle::notify` sends, and `on_end` is called with.
 struct JobEnded {
   /// Its status is `finished`, `canceled` or `failed`.
   Summary summary;

@@ -135,6 +135,7 @@ auto range(Range&& elements) {
                   [values](std::uint64_t index) -> std::ranges::range_value_t<Range> { return (*values)[index]; });
 }
 
+/// The same for a list in braces.
 template <class T>
 auto range(std::initializer_list<T> elements) {
   return range(std::vector<T>(elements));

@@ -29,6 +29,7 @@ class PipedSource final : public FormatOptions<T, PipedSource<T>, PipeSettings> 
   explicit PipedSource(PipeSettings settings) : PipedSource::FormatOptions(std::move(settings)) {}
 };
 
+/// Standard input, until it ends. A job can read it only once, and not on a cluster.
 template <class T>
 PipedSource<T> standard_input() {
   return PipedSource<T>(standard_input_settings());

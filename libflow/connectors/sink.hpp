@@ -22,6 +22,7 @@ enum class OutputLife : std::uint8_t {
   durable,
 };
 
+/// What the job needs to know of a sink before it opens it.
 struct SinkTraits {
   /// The operator's default name.
   std::string name = "sink";
@@ -61,6 +62,7 @@ class AnySinkWriter {
   }
 };
 
+/// What `Sink::open` returns. Its subtask calls it from one thread at a time.
 template <class T>
 class SinkWriter : public AnySinkWriter {
  public:

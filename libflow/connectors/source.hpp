@@ -15,6 +15,7 @@
 
 namespace flow {
 
+/// What the job needs to know of a source before it opens it.
 struct SourceTraits {
   /// The operator's default name.
   std::string name = "source";
@@ -39,6 +40,7 @@ struct SourceTraits {
   bool reads_standard_input = false;
 };
 
+/// Why `SplitReader::read` has returned.
 enum class ReadStatus : std::uint8_t {
   /// There may be more right now.
   more,
@@ -59,6 +61,7 @@ struct ReadRequest {
   std::vector<Mark>& watermarks;
 };
 
+/// Where a `SplitReader` puts its records. It lasts for one call of `read`.
 template <class T>
 class SourceOutput {
  public:

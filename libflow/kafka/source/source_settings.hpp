@@ -22,6 +22,7 @@ struct Offsets {
   std::map<Partition, std::int64_t> given = {};
 };
 
+/// The oldest message that Kafka still has.
 inline Offsets earliest() { return {}; }
 /// As the job starts.
 inline Offsets latest() { return {Offsets::Kind::latest}; }

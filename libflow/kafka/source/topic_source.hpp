@@ -58,16 +58,19 @@ class TopicSource final : public FormatOptions<T, TopicSource<T>, SourceSettings
   }
 };
 
+/// The committed messages of these topics, each decoded into a `T`. The topics must exist when the job first starts.
 template <class T>
 TopicSource<T> source(Brokers brokers, std::initializer_list<std::string> topics) {
   return TopicSource<T>(SourceSettings{std::move(brokers), topics});
 }
 
+/// The same for one topic.
 template <class T>
 TopicSource<T> source(Brokers brokers, std::string topic) {
   return source<T>(std::move(brokers), {std::move(topic)});
 }
 
+/// The same for every topic that matches, now or later.
 template <class T>
 TopicSource<T> source(Brokers brokers, Pattern topics) {
   return TopicSource<T>(SourceSettings{std::move(brokers), {}, std::move(topics)});
