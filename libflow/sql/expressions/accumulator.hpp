@@ -117,6 +117,8 @@ struct AggregateBinding {
 
   Type type = {};
   bool order_blind = true;
+  /// Whether adding a value may throw.
+  bool can_fail = true;
   std::unique_ptr<Accumulator> accumulator = {};
 
   template <class Rule>
@@ -126,7 +128,8 @@ struct AggregateBinding {
   }
 };
 
-/// Passes on each value only once.
-std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, Slot::Allocator& places);
+/// Passes on each value only once. If `inner` can fail, that is at once, so that the error names the value's row.
+std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, bool can_fail,
+                                      Slot::Allocator& places);
 
 }  // namespace flow::sql

@@ -55,8 +55,11 @@ struct Aggregator::Parts {
   std::string scratch = {};
   Totals copy = {};
 
-  [[noreturn]] void fail(std::size_t index, const Error& error, Origin origin) const {
-    throw RecordError(to_string(calls[index]) + ": " + error.what(), {origin});
+  [[noreturn]] void fail(std::size_t index, const Error& error, const std::uint32_t* row) const {
+    const std::string message = to_string(calls[index]) + ": " + error.what();
+    // A plain error gets its place from the caller, which may know the row.
+    if (row == nullptr) throw Error(message);
+    throw RecordError(message, {input->origin(*row)});
   }
 
   /// Puts the aggregate's name, and the origin of `row` if there is one, to a failure.
@@ -65,7 +68,7 @@ struct Aggregator::Parts {
     try {
       for (; index < accumulators.size(); ++index) visit(*accumulators[index], index);
     } catch (const Error& error) {
-      fail(index, error, row == nullptr ? Origin() : input->origin(*row));
+      fail(index, error, row);
     }
   }
 
@@ -95,7 +98,8 @@ Aggregator::Aggregator(std::span<const AggregateCall> calls, Retraction retracti
     const Expression& value = binding.call.arguments.front();
     // A row that the filter keeps out has a NULL, and raises no error.
     inputs.push_back(each.filter ? call("CASE", {*each.filter, value}) : value);
-    if (each.distinct) binding.accumulator = distinct(std::move(binding.accumulator), value.type().storage(), places);
+    if (each.distinct)
+      binding.accumulator = distinct(std::move(binding.accumulator), value.type().storage(), binding.can_fail, places);
     parts_->accumulators.push_back(std::move(binding.accumulator));
   }
   parts_->evaluator.emplace(inputs, surroundings);

@@ -5,16 +5,16 @@
 namespace flow::sql {
 namespace {
 
-/// With many groups, each look into one's tally misses the cache several times. So values first wait, encoded, in the
-/// extra's text, and are counted many at a time.
+/// With many groups, each look into one's tally misses the cache several times. So values that cannot cause an error
+/// first wait, encoded, in the extra's text, and are counted many at a time.
 class Distinct final : public Accumulator {
  public:
-  Distinct(std::unique_ptr<Accumulator> inner, Storage storage, Slot place)
-      : inner_(std::move(inner)), place_(place), decoded_(storage) {}
+  Distinct(std::unique_ptr<Accumulator> inner, Storage storage, bool can_fail, Slot place)
+      : inner_(std::move(inner)), can_fail_(can_fail), place_(place), decoded_(storage) {}
 
   void add(const Column& values, std::uint32_t row, Int times, Totals& totals) const override {
     if (values.is_null(row)) return;
-    if (times < 0) {
+    if (times < 0 || can_fail_) {
       catch_up(totals);
       return count(values, row, times, tally_of(place_.in(totals)), totals);
     }
@@ -82,7 +82,7 @@ class Distinct final : public Accumulator {
   }
 
   template <class Counts>
-  typename Counts::iterator entry_for(Counts& counts, const auto& value) const {
+  Counts::iterator entry_for(Counts& counts, const auto& value) const {
     // Tables are merged in each other's order, so each needs a hash of its own.
     if (counts.bucket_count() == 0) counts = Counts(0, hasher_ = hasher_.next());
     if constexpr (std::same_as<typename Counts::key_type, Int>) {
@@ -115,6 +115,7 @@ class Distinct final : public Accumulator {
   }
 
   std::unique_ptr<Accumulator> inner_;
+  bool can_fail_;
   Slot place_;
   mutable KeyHasher hasher_;
   /// Values that are about to be counted, and how often each has come.
@@ -125,8 +126,9 @@ class Distinct final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, Slot::Allocator& places) {
-  return std::make_unique<Distinct>(std::move(inner), storage, places.take(0, true));
+std::unique_ptr<Accumulator> distinct(std::unique_ptr<Accumulator> inner, Storage storage, bool can_fail,
+                                      Slot::Allocator& places) {
+  return std::make_unique<Distinct>(std::move(inner), storage, can_fail, places.take(0, true));
 }
 
 }  // namespace flow::sql

@@ -149,6 +149,7 @@ void bind_count(AggregateBinding& binding) {
     for (const Expression& argument : arguments) present.push_back(call("IS NOT NULL", {argument}));
     arguments = {call("CASE", {call("AND", present), call("ROW", arguments)})};
   }
+  binding.can_fail = false;
   binding.use(Type::bigint(), Count());
 }
 

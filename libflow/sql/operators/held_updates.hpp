@@ -15,6 +15,8 @@ class HeldUpdates {
   struct Held {
     Entry entry;
     std::optional<std::string> shown;
+    /// Of its latest row.
+    Origin origin = {};
   };
 
   bool empty() const { return held_.empty(); }
@@ -27,7 +29,10 @@ class HeldUpdates {
     return rows_ == limits.rows;
   }
 
-  void add(Entry entry, std::optional<Text> shown) { held_.push_back({entry, std::optional<std::string>(shown)}); }
+  /// The result stays where it is until it is taken.
+  Held& add(Entry entry, std::optional<Text> shown) {
+    return held_.emplace_back(entry, std::optional<std::string>(shown));
+  }
 
   /// No row may come until all have been taken.
   Held take_first() {

@@ -103,8 +103,8 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, EntryId> 
     /// By the wall clock.
     Timestamp last_used = {};
     Timers timers = {};
-    /// Its update waits for the end of the mini-batch.
-    bool held = false;
+    /// While its update waits for the end of the mini-batch: where its latest row is noted.
+    Origin* held = nullptr;
   };
   using Cells = DenseKeyMap<std::string, Cell>;
   using Entry = typename Cells::Found;
@@ -153,7 +153,9 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, EntryId> 
   }
 
   void hold(Entry entry, const Record<RowRef>& record) {
-    if (!std::exchange(entry->second.held, true)) held_.add(entry, logic_.result(entry->second.state, before_));
+    Cell& cell = entry->second;
+    if (cell.held == nullptr) cell.held = &held_.add(entry, logic_.result(cell.state, before_)).origin;
+    *cell.held = record.origin;
     apply(entry, record);
     if (held_.count_row(*keyed_.mini_batch, clocks_.now)) this->outputs_.defer([this] { return release_held(); });
     this->alarm_ = std::min(this->alarm_, held_.deadline());
@@ -163,10 +165,14 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, EntryId> 
   bool release_held() {
     if constexpr (has_one_result) {
       while (!held_.empty() && !this->outputs_[0].full()) {
-        const auto [entry, shown] = held_.take_first();
-        entry->second.held = false;
+        const auto [entry, shown, origin] = held_.take_first();
+        entry->second.held = nullptr;
         shape_output();
-        emit_update(entry, shown, Origin());
+        try {
+          emit_update(entry, shown, origin);
+        } catch (...) {
+          throw current_error(origin);
+        }
         book_or_drop(entry);
       }
     }
@@ -188,7 +194,7 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, EntryId> 
       // Rows that wait for the watermark would be lost.
       if (logic_.due(cell.state)) return;
     }
-    if (cell.held) return;
+    if (cell.held != nullptr) return;
     const bool expired = clocks_.closing || cell.last_used + *keyed_.ttl <= clocks_.now;
     expired ? cells_.erase(entry) : book_or_drop(entry);
   }

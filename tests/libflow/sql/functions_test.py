@@ -39,6 +39,19 @@ class Functions(ScriptTest):
         self.run_script("SELECT SUM(n) " + values, code=1)
         self.assertIn("SUM(n): overflow", self.stderr)
 
+    def test_an_error_in_or_above_an_aggregate_names_the_row_that_caused_it(self):
+        mini_batches = "SET 'table.exec.mini-batch.enabled' = 'true';" \
+                       "SET 'table.exec.mini-batch.allow-latency' = '1 h';"
+        self.write("t.csv", [(1, 2 ** 30, 2 ** 62), (1, 2 ** 30 + 1, 2 ** 62 + 1), (2, 1, 1)])
+        for settings, expression in [("", "SUM(i)"), ("", "SUM(DISTINCT i)"), ("", "SUM(b)"), ("", "SUM(DISTINCT b)"),
+                                     ("SET 'execution.runtime-mode' = 'batch';", "SUM(DISTINCT b)"),
+                                     (mini_batches, "SUM(i)"), (mini_batches, "SUM(DISTINCT b)"),
+                                     (mini_batches, "1 / (COUNT(*) - 2)")]:
+            with self.subTest(settings + expression):
+                self.run_script(settings + table("t", "k INT, i INT, b BIGINT") +
+                                f"SELECT {expression} FROM t GROUP BY k", code=1)
+                self.assertIn("t.csv:2: ", self.stderr)
+
     def test_try_cast_gives_null_for_what_does_not_fit(self):
         self.assertEqual(self.rows("SELECT TRY_CAST(300 AS TINYINT), TRY_CAST(99.95 AS DECIMAL(3, 1)), "
                                    "TRY_CAST(ARRAY['1', 'x'] AS ARRAY<INT>), TRY_CAST(1e19 AS BIGINT)"), [(None,) * 4])
