@@ -15,8 +15,8 @@ namespace flow::sql {
 ///     bool take(State&, const Turn&, row)    returns false if the row is late
 ///     bool is_empty(const State&)
 ///
-/// If not every row keeps its key from expiring, it also has `bool renews(const State&)`. If `take` may stop when the
-/// output is full, it has `bool is_midway()`, and is then given the same row again. With timers, it has:
+/// If not every row keeps its key from expiring, it also has `bool renews(const State&)`. `take` may stop when the
+/// output is full, if it calls `RowView::repeat_row`. With timers, it has:
 ///
 ///     Deadline due(const State&)             the watermark at which the key has work
 ///     void fire(State&, const Turn&)         may stop when the output is full, and leave the rest due
@@ -56,10 +56,8 @@ class KeyedOperator final : public TimedOperator<KeyedOperator<Logic>, EntryId> 
     return view_.process(input, prepare, [this](Input& records) {
       shape_output();
       const auto hash_of = [this](const Record<RowRef>& record) { return cells_.hash_of(record.value.key); };
-      const Progress progress = this->template take<RowRef>(
+      return this->template take<RowRef>(
           records, hash_of, [this](const Record<RowRef>& record, std::uint64_t hash) { take_row(record, hash); });
-      if constexpr (requires { &Logic::is_midway; }) records.position -= logic_.is_midway() ? 1 : 0;
-      return progress;
     });
   }
 

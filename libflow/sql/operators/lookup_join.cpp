@@ -19,12 +19,10 @@ class LookupJoin final : public Operator {
     if (!std::exchange(loaded_, true)) load();
     RowBatch& out = rows_of(outputs_[0]).shape(output_);
     const auto join_all = [&](Input& records) {
-      const Progress progress = replay<RowRef>(*this, records, [&](const Record<RowRef>& record) {
+      return replay<RowRef>(*this, records, [&](const Record<RowRef>& record) {
         join(record.value, out);
         return !out.full();
       });
-      if (meeting_) --records.position;
-      return progress;
     };
     return view_.process(input, [] {}, join_all);
   }
@@ -65,7 +63,7 @@ class LookupJoin final : public Operator {
       joiner_.emit_pair(match, out, stamp);
     };
     meeting_->next = joiner_.meet(left_side, row, meeting_->next, rights.end(), std::identity(), out, pair);
-    if (meeting_->next != rights.end()) return;
+    if (meeting_->next != rights.end()) return view_.repeat_row();
     joiner_.emit_single(left_side, row, std::exchange(meeting_, std::nullopt)->has_partner, out, stamp);
   }
 

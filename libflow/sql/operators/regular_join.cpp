@@ -100,8 +100,6 @@ class RegularJoin {
   static void prepare(RowView&) {}
   static bool is_empty(const State& sides) { return sides[left_side].empty() && sides[right_side].empty(); }
 
-  bool is_midway() const { return meeting_.has_value(); }
-
   bool take(State& sides, const Turn& turn, const Record<RowRef>& record) {
     const std::size_t side = turn.input.side();
     const Text row = turn.input.kept(record.value.row);
@@ -116,7 +114,10 @@ class RegularJoin {
       }
       const bool done = only_asks_for_any_ ? meet_any(sides, side, turn.out, stamp)
                                            : meet(sides[1 - side].rows(), side, row, turn.out, stamp);
-      if (!done) return true;
+      if (!done) {
+        turn.input.repeat_row();
+        return true;
+      }
       partners = std::exchange(meeting_, std::nullopt)->partners;
       if (adds(stamp.change)) sides[side].add(row, partners, turn.now);
     }

@@ -57,11 +57,14 @@ class RowView {
     }
     Input view{records_, input.position, input.next_mark, input.limit};
     const Progress progress = work(view);
-    input.position = view.position;
+    input.position = view.position - (std::exchange(repeats_row_, false) ? 1 : 0);
     input.next_mark = view.next_mark;
     in_batch_ = progress != Progress::done;
     return progress;
   }
+
+  /// For work that has filled its output halfway through a row: the next call of `process` starts with that row.
+  void repeat_row() { repeats_row_ = true; }
 
   // Of the batch that was loaded last.
 
@@ -86,6 +89,7 @@ class RowView {
   Inlets inlets_;
   TypedBatch<RowRef> records_;
   bool in_batch_ = false;
+  bool repeats_row_ = false;
   const RowBatch* batch_ = nullptr;
   std::size_t side_ = 0;
   RowRange range_;

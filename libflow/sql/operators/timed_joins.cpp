@@ -33,8 +33,6 @@ class IntervalJoin {
   static void prepare(RowView&) {}
   static bool is_empty(const State& sides) { return sides[left_side].empty() && sides[right_side].empty(); }
 
-  bool is_midway() const { return meeting_.has_value(); }
-
   bool take(State& sides, const Turn& turn, const Record<RowRef>& record) {
     const Timestamp arrival = meeting_ ? meeting_->time : turn.now;
     const Timestamp time = by_clock_ ? arrival : record.time;
@@ -57,7 +55,10 @@ class IntervalJoin {
       joiner_.emit_pair(match, turn.out, stamp);
     };
     meeting_->next = joiner_.meet(side, row, meeting_->next, end, row_of, turn.out, pair);
-    if (meeting_->next != end) return true;
+    if (meeting_->next != end) {
+      turn.input.repeat_row();
+      return true;
+    }
     sides[side].emplace_hint(sides[side].end(), time, TimedRow{std::string(row), meeting_->has_partner});
     meeting_.reset();
     return true;
