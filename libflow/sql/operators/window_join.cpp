@@ -36,17 +36,22 @@ class WindowJoin final : public WindowedOperator {
 
   Progress emit(KeyGroup, const Window& window, const Sides& sides) {
     const Joiner::Stamp stamp{clock_face_.instant(window.last())};
-    if (!std::exchange(in_group_, true)) unpack(sides, stamp);
-    if (emit_some_pairs(stamp) != Progress::done) return Progress::more;
-    for (const std::size_t side : {left_side, right_side}) {
-      if (!joiner_.tracks(side)) continue;
-      for (const Row& row : rows_[side]) joiner_.emit_single(side, row.kept, row.has_partner, out(), stamp);
+    if (stage_ == Stage::next_group) {
+      unpack(sides);
+      stage_ = Stage::pairs;
     }
-    in_group_ = false;
+    if (stage_ == Stage::pairs) {
+      if (emit_some_pairs(stamp) != Progress::done) return Progress::more;
+      stage_ = Stage::singles;
+    }
+    if (emit_some_singles(stamp) != Progress::done) return Progress::more;
+    stage_ = Stage::next_group;
     return Progress::done;
   }
 
  private:
+  enum class Stage : std::uint8_t { next_group, pairs, singles };
+
   struct Row {
     Text key;
     Text kept;
@@ -58,13 +63,15 @@ class WindowJoin final : public WindowedOperator {
     Text Row::* right = &Row::key;
   };
 
-  void unpack(const Sides& sides, const Joiner::Stamp& stamp) {
+  void unpack(const Sides& sides) {
     for (const std::size_t side : {left_side, right_side}) {
       rows_[side].clear();
+      keyless_[side].clear();
+      singles_done_[side] = 0;
       for (RowReader reader(sides[side]); !reader.at_end();) {
         const std::optional<Text> key = reader.read<Text>();
         const Text kept = *reader.read<Text>();
-        key ? rows_[side].push_back({*key, kept}) : joiner_.emit_single(side, kept, false, out(), stamp);
+        (key ? rows_ : keyless_)[side].push_back({key.value_or(Text()), kept});
       }
     }
     if (!only_asks_for_any_) return;
@@ -88,13 +95,30 @@ class WindowJoin final : public WindowedOperator {
     return progress;
   }
 
+  Progress emit_some_singles(const Joiner::Stamp& stamp) {
+    for (const std::size_t side : {left_side, right_side}) {
+      if (!joiner_.tracks(side)) continue;
+      const std::size_t keyless = keyless_[side].size();
+      for (std::size_t& next = singles_done_[side]; next < keyless + rows_[side].size(); ++next) {
+        if (out().full()) return Progress::more;
+        const Row& row = next < keyless ? keyless_[side][next] : rows_[side][next - keyless];
+        joiner_.emit_single(side, row.kept, row.has_partner, out(), stamp);
+      }
+    }
+    return Progress::done;
+  }
+
   Joiner joiner_;
   HashJoin<Text, KeyOfSide> hash_join_;
   /// One right row of a key then stands for all.
   bool only_asks_for_any_;
-  /// Whether `rows_` shows a group that is partly joined.
-  bool in_group_ = false;
+
+  // Of the group that is being joined.
+  Stage stage_ = Stage::next_group;
   std::array<std::vector<Row>, 2> rows_;
+  /// Those that can match nothing.
+  std::array<std::vector<Row>, 2> keyless_;
+  std::array<std::size_t, 2> singles_done_{};
   std::vector<std::pair<const Row*, const Row*>> pairs_;
 };
 

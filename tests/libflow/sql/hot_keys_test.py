@@ -36,6 +36,14 @@ class HotKeys(ScriptTest):
                 self.assertEqual(self.rows(f"{settings}{TABLES}SELECT COUNT(*), SUM(CAST(m.id AS BIGINT)) FROM {rows}"),
                                  [(len(expected), sum(expected))])
 
+    def test_each_row_of_a_window_that_has_no_partner_comes_once(self):
+        self.write("t.csv", [(id, 7 if id % 2 else None, "", at(id % 60)) for id in range(PARTNERS + 1)])
+        window = "TUMBLE(TABLE {}, DESCRIPTOR(ts), INTERVAL '1' MINUTE)"
+        self.assertEqual(self.rows(f"{TABLES}SELECT m.id AS x, o.id AS y "
+                                   f"FROM {window.format('many')} m FULL JOIN {window.format('one')} o "
+                                   "ON m.k = o.k AND m.window_start = o.window_start AND m.window_end = o.window_end"),
+                         sorted([(id, None) for id in range(PARTNERS)] + [(None, PARTNERS)], key=repr))
+
     def test_the_pairs_are_never_all_in_memory(self):
         self.fill("x" * 20_000)
         for bounds in ("", "AND m.ts BETWEEN o.ts - INTERVAL '1' MINUTE AND o.ts"):
