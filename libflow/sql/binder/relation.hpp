@@ -114,6 +114,11 @@ struct TopN {
 /// UNION ALL of inputs with equal types.
 struct Union {};
 
+/// INTERSECT ALL or EXCEPT ALL of two inputs with equal types.
+struct Multiset {
+  bool intersects = false;
+};
+
 /// Adds the `parts` of each element, and perhaps its position.
 struct Unnest {
   Expression collection;
@@ -121,6 +126,7 @@ struct Unnest {
   bool outer = false;
 };
 
+/// Gives each row that many times.
 struct Repeat {
   Expression times;
 };
@@ -129,8 +135,8 @@ struct Relation;
 using RelationPtr = std::shared_ptr<const Relation>;
 
 struct Relation {
-  using What =
-      std::variant<Scan, Values, Project, Filter, Aggregate, Windowing, Join, Over, Sort, TopN, Union, Unnest, Repeat>;
+  using What = std::variant<Scan, Values, Project, Filter, Aggregate, Windowing, Join, Over, Sort, TopN, Union,
+                            Multiset, Unnest, Repeat>;
 
   /// Limits that count a view each time that it is used.
   static constexpr std::size_t max_depth = 1'000;

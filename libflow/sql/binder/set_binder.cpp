@@ -37,25 +37,6 @@ RelationPtr matching(const Place& place, const RelationPtr& left, const Relation
   return joined(place, distinct(left), right, std::move(join));
 }
 
-/// Counts each row on both sides, and repeats it as often as INTERSECT ALL or EXCEPT ALL has it.
-RelationPtr counted(const Place& place, std::vector<RelationPtr> sides, bool intersect) {
-  const Expressions keys = columns_of(sides.front()->fields);
-  for (const std::size_t side : {left_side, right_side}) {
-    Expressions columns = keys;
-    columns.push_back(boolean_literal(side == left_side));
-    sides[side] = projected(sides[side], std::move(columns));
-  }
-  const RelationPtr both = make_relation(place, Union(), sides, sides.front()->fields);
-  const Expression is_left = column_of(both->fields, keys.size());
-  const RelationPtr counts = aggregated(
-      place, both,
-      {keys,
-       {aggregate_call("COUNT", {}, false, is_left), aggregate_call("COUNT", {}, false, call("NOT", {is_left}))}});
-  const Expression times = call(intersect ? "LEAST" : "-",
-                                {column_of(counts->fields, keys.size()), column_of(counts->fields, keys.size() + 1)});
-  return narrowed(extended(place, Repeat{times}, counts), keys.size());
-}
-
 }  // namespace
 
 RelationPtr bind_values(const syntax::Values& values, const Place& place, const Context& context) {
@@ -90,7 +71,7 @@ RelationPtr bind_set_operation(const syntax::SetOperation& operation, const Plac
     return operation.all ? all : distinct(all);
   }
   const bool intersect = operation.operation == "INTERSECT";
-  if (operation.all) return counted(place, std::move(inputs), intersect);
+  if (operation.all) return make_relation(place, Multiset{intersect}, std::move(inputs), std::move(fields));
   return matching(place, inputs[0], inputs[1], intersect ? JoinKind::semi : JoinKind::anti);
 }
 

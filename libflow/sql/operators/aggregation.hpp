@@ -18,6 +18,9 @@ struct GroupAggregation {
 /// Gives the key's columns, and the aggregates.
 OperatorFactory group_aggregation(KeyedSetup keyed, GroupAggregation aggregation);
 
+/// INTERSECT ALL or EXCEPT ALL of two inlets, whose keys are their whole rows.
+OperatorFactory multiset_operation(KeyedSetup keyed, bool intersects);
+
 /// Gives the key's columns, the window's three, and the aggregates.
 OperatorFactory window_aggregation(KeyedSetup keyed, WindowSetup windows, std::vector<AggregateCall> calls);
 /// Routes a connection to that operator, and sums up rows on the way where no result can change by it.

@@ -1,4 +1,4 @@
-// The assembler's GROUP BY, with and without windows.
+// The assembler's GROUP BY, with and without windows, and the set operations that count rows.
 
 #include <fmt/core.h>
 
@@ -91,6 +91,19 @@ Assembler::Stream Assembler::build_window_aggregate(const Request& request, cons
   return add_keyed(request, "window-aggregate", fmt::format("{} in {}", describe(calls, uses.key), description),
                    {input}, results,
                    [&](KeyedSetup keyed) { return window_aggregation(std::move(keyed), windows, on_batch); });
+}
+
+Assembler::Stream Assembler::build(const Request& request, const Multiset& multiset) {
+  const Relation& relation = *request.relation;
+  std::vector<Feed> feeds;
+  for (const RelationPtr& input : relation.inputs) feeds.push_back(feed(input, {.key = columns_of(input->fields)}));
+  Results results;
+  results.add_own(relation.fields, from_to(0, relation.width()));
+  return add_keyed(request, multiset.intersects ? "intersect" : "except",
+                   multiset.intersects ? "Intersect all" : "Except all", feeds, results, [&](KeyedSetup keyed) {
+                     if (!analysis_.batch()) keyed.ttl = settings_.state_ttl;
+                     return multiset_operation(std::move(keyed), multiset.intersects);
+                   });
 }
 
 }  // namespace flow::sql

@@ -108,6 +108,7 @@ class Assembler {
   Stream build(const Request& request, const Project& project);
   Stream build(const Request& request, const Filter& filter);
   Stream build(const Request& request, const Union& all);
+  Stream build(const Request& request, const Multiset& multiset);
   Stream build(const Request& request, const Unnest& unnest);
   Stream build(const Request& request, const Repeat& repeat);
   Stream build(const Request& request, const Windowing& windows);

@@ -190,6 +190,12 @@ Traits Analysis::derive(const Relation& relation, const Union&) {
   return all;
 }
 
+Traits Analysis::derive(const Relation& relation, const Multiset& multiset) {
+  const auto updates = [this](const RelationPtr& input) { return traits(input).updating; };
+  return {std::vector<ColumnTraits>(relation.width()),
+          !multiset.intersects || std::ranges::any_of(relation.inputs, updates)};
+}
+
 std::optional<Expression> Analysis::pacing_time(const Relation& relation, const std::vector<SortKey>& order,
                                                 std::string_view clause) {
   const Traits& input = traits(relation.input());

@@ -117,6 +117,7 @@ class Analysis {
   Traits derive(const Relation& relation, const Sort& sort);
   Traits derive(const Relation& relation, const TopN& top);
   Traits derive(const Relation& relation, const Union& all);
+  Traits derive(const Relation& relation, const Multiset& multiset);
   /// For the rest, which hand on their input's rows at once.
   Traits derive(const Relation& relation, const auto& passing);
 

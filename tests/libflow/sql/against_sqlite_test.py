@@ -81,6 +81,10 @@ TRANSLATED = [
        "FROM a, (SELECT 10 * id AS edge FROM b) "
        f"WHERE second < edge AND second >= {start} GROUP BY k, edge")
       for kind, start in [("HOP", "edge - 80"), ("CUMULATE", "(edge - 1) / 80 * 80")]],
+    *[(f"SELECT k FROM {left} {operation} ALL SELECT k FROM {right}",
+       f"SELECT k FROM (SELECT k, ROW_NUMBER() OVER (PARTITION BY k) FROM {left} {operation} "
+       f"SELECT k, ROW_NUMBER() OVER (PARTITION BY k) FROM {right})")
+      for operation in ("INTERSECT", "EXCEPT") for left, right in [("a", "b"), ("sums", "few")]],
     ("SELECT k, CAST(2 * PERCENTILE(v, 0.5) AS INT) FROM sums GROUP BY k",
      "SELECT k, 2 * AVG(v) FROM (SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v NULLS LAST) AS n, "
      "COUNT(v) OVER (PARTITION BY k) AS size FROM sums) WHERE n IN ((size + 1) / 2, size / 2 + 1) GROUP BY k"),

@@ -1,9 +1,9 @@
-"""Joins in which one row has far more partners than a batch holds."""
+"""Joins and set operations in which one row has far more partners than a batch holds."""
 
 import resource
 import unittest
 
-from scripts import ScriptTest, at, table
+from scripts import ScriptTest, at, final_table, table
 
 PARTNERS = 50_000
 COLUMNS = "id INT, k INT, note STRING, ts TIMESTAMP(3), WATERMARK FOR ts AS ts - INTERVAL '1' HOUR"
@@ -43,6 +43,13 @@ class HotKeys(ScriptTest):
                                    f"FROM {window.format('many')} m FULL JOIN {window.format('one')} o "
                                    "ON m.k = o.k AND m.window_start = o.window_start AND m.window_end = o.window_end"),
                          sorted([(id, None) for id in range(PARTNERS)] + [(None, PARTNERS)], key=repr))
+
+    def test_a_set_operation_gives_at_most_one_change_for_each_row(self):
+        self.fill("")
+        for operation, copies in [("INTERSECT", PARTNERS // 5), ("EXCEPT", PARTNERS - PARTNERS // 5)]:
+            changes = self.run_script(f"{TABLES}SELECT k FROM many {operation} ALL SELECT k FROM many WHERE id % 5 = 0")
+            self.assertLessEqual(len(changes), PARTNERS + PARTNERS // 5)
+            self.assertEqual(final_table(changes), {(7,): copies})
 
     def test_the_pairs_are_never_all_in_memory(self):
         self.fill("x" * 20_000)
