@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "libflow/api/main.hpp"
+#include "actors/command_line/job_flags.hpp"
 
 namespace flow {
 
@@ -14,8 +15,8 @@ struct WorkerCommand {
   std::string input = {};
 };
 
-/// `flow::main`, for a program whose workers need another command than its own.
-int job_main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build,
-             const WorkerCommand& worker);
+/// What `flow::main` does once it has parsed the command line. Returns the exit code.
+int job_main(const Invocation& invocation, const WorkerCommand& worker, const std::function<void(Job&)>& build,
+             const std::function<void(const Summary&)>& on_finished);
 
 }  // namespace flow

@@ -50,8 +50,8 @@ Summary submit(const Job& job, const Invocation& invocation, const WorkerCommand
                         {invocation.job_manager, worker.words, worker.input, invocation.detached, announce});
 }
 
-int run_to_exit(const Invocation& invocation, const CommandLine& command_line, const std::function<void(Job&)>& build,
-                const WorkerCommand& worker, Console& console) {
+int run_to_exit(const Invocation& invocation, const WorkerCommand& worker, const std::function<void(Job&)>& build,
+                const std::function<void(const Summary&)>& on_finished, Console& console) {
   Job job(invocation.job_name, invocation.arguments);
   build(job);
   if (is_worker_process()) run_as_worker(job, invocation.options, invocation.longest_call);
@@ -74,19 +74,17 @@ int run_to_exit(const Invocation& invocation, const CommandLine& command_line, c
     if (interruption.token().stop_requested()) return interruption.exit_code();
     return summary.status == JobStatus::stopped ? 128 + SIGTERM : 1;
   }
-  if (command_line.on_finished) command_line.on_finished(summary);
+  if (on_finished) on_finished(summary);
   return 0;
 }
 
 }  // namespace
 
-int job_main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build,
-             const WorkerCommand& worker) {
-  const auto parsed = parse_job_flags(argc, argv, command_line);
-  if (const int* exit_code = std::get_if<int>(&parsed)) return *exit_code;
+int job_main(const Invocation& invocation, const WorkerCommand& worker, const std::function<void(Job&)>& build,
+             const std::function<void(const Summary&)>& on_finished) {
   Console console;
   try {
-    return run_to_exit(std::get<Invocation>(parsed), command_line, build, worker, console);
+    return run_to_exit(invocation, worker, build, on_finished, console);
   } catch (...) {
     console.say(std::string("error: ") + current_error().what() + "\n");
     return 1;
@@ -94,7 +92,10 @@ int job_main(int argc, char** argv, const CommandLine& command_line, const std::
 }
 
 int main(int argc, char** argv, const CommandLine& command_line, const std::function<void(Job&)>& build) {
-  return job_main(argc, argv, command_line, build, {std::vector<std::string>(argv, argv + argc)});
+  const auto parsed = parse_job_flags(argc, argv, command_line);
+  if (const int* exit_code = std::get_if<int>(&parsed)) return *exit_code;
+  const auto& invocation = std::get<Invocation>(parsed);
+  return job_main(invocation, {invocation.words}, build, command_line.on_finished);
 }
 
 }  // namespace flow

@@ -109,34 +109,37 @@ std::optional<int> ScriptRunner::run_once(const Query& query, const Plan& plan, 
 std::optional<int> ScriptRunner::run(const Query& query, const Plan& plan) {
   std::string definition;
   for (const std::string& statement : query.definition()) definition += statement + "\n;";
-  // These words are shown, as the command that repeats a simulation.
-  std::vector<std::string> words = {program_, "sql", "--execute=" + without_secret_properties(definition)};
-  words.insert(words.end(), flags_.begin(), flags_.end());
   const std::set<std::string> folders = folders_written_by(plan);
-  if (!folders.empty() && std::ranges::includes(written_, folders)) {
+  const bool appends = !folders.empty() && std::ranges::includes(written_, folders);
+
+  Options settings;
+  query.configure(settings);
+  Invocation invocation = apply_flags_(settings);
+  if (appends) invocation.options.if_output_exists = IfOutputExists::append;
+  // These words are shown, as the command that repeats a simulation.
+  invocation.words = command_for("--execute=" + without_secret_properties(definition), appends);
+
+  // What follows a job that was stopped would find only part of its output.
+  bool goes_on = !sees_jobs_finish();
+  const int exit_code = job_main(
+      invocation, {command_for("--file=-", appends), definition}, [&](Job& job) { job = job_for(query, plan); },
+      [&](const Summary&) { goes_on = true; });
+  return exit_code == 0 && goes_on ? std::nullopt : std::optional(exit_code);
+}
+
+std::vector<std::string> ScriptRunner::command_for(std::string script, bool appends) const {
+  std::vector<std::string> words = {program_, "sql", std::move(script)};
+  words.append_range(flags_);
+  if (appends) {
     std::erase(words, "--overwrite");
     words.emplace_back("--append");
   }
-
-  WorkerCommand worker{words, definition};
-  worker.words[2] = "--file=-";
-
-  std::string taken;
-  CommandLine command_line{.arguments = {{"COMMAND", &taken}, {"--execute", &taken}, {"--format", &taken}}};
-  query.configure(command_line.defaults);
-  // What follows a job that was stopped would find only part of its output.
-  bool goes_on = !sees_jobs_finish();
-  command_line.on_finished = [&](const Summary&) { goes_on = true; };
-  std::vector<char*> argv(words.size());
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  const int exit_code = job_main(
-      static_cast<int>(argv.size()), argv.data(), command_line, [&](Job& job) { job = job_for(query, plan); }, worker);
-  return exit_code == 0 && goes_on ? std::nullopt : std::optional(exit_code);
+  return words;
 }
 
 void ScriptRunner::print(const Listing& listing) const {
   const bool is_one_text =
-      listing.names.size() == 1 && listing.rows.size() == 1 && listing.rows[0][0].value_or("").find('\n') != Text::npos;
+      listing.names.size() == 1 && listing.rows.size() == 1 && listing.rows[0][0].value_or("").contains('\n');
   if (format_ == ResultFormat::table && is_one_text) {
     std::cout << *listing.rows[0][0] << (listing.rows[0][0]->ends_with('\n') ? "" : "\n");
   } else {

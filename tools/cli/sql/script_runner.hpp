@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,15 +13,22 @@
 
 namespace flow::sql {
 
-/// Runs the statements of one session, each query as a job through `flow::main`.
+/// Runs the statements of one session, each query as a job.
 ///
-/// That job's command line is `flow sql -e` with just the statements that define the query. So its state folder is
-/// named by them, and a worker that is started with the same command line builds the same job and no other.
+/// A job is known by just the statements that define its query. They name its state folder, and a worker that is given
+/// them builds the same job and no other.
 class ScriptRunner {
  public:
-  /// `flags` are for each job, and `invocation` is what they have been parsed to.
-  ScriptRunner(std::string program, std::vector<std::string> flags, Invocation invocation, ResultFormat format)
-      : program_(std::move(program)), flags_(std::move(flags)), invocation_(std::move(invocation)), format_(format) {}
+  /// What the command's flags make of these defaults.
+  using ApplyFlags = std::function<Invocation(const Options& defaults)>;
+
+  /// `flags` spells the same flags, for another process that is to run one of the jobs.
+  ScriptRunner(std::string program, std::vector<std::string> flags, ApplyFlags apply_flags, ResultFormat format)
+      : program_(std::move(program)),
+        flags_(std::move(flags)),
+        apply_flags_(std::move(apply_flags)),
+        invocation_(apply_flags_(Options())),
+        format_(format) {}
 
   /// Checks all statements, which may throw an `Error`, and then runs them until one fails. Returns the exit code.
   int run(std::string script, std::string name = {});
@@ -30,10 +38,14 @@ class ScriptRunner {
   // These give an exit code, unless the script is to go on.
   std::optional<int> run(const Query& query, const Plan& plan);
   std::optional<int> run_once(const Query& query, const Plan& plan, const ScriptProgress& progress, std::size_t job);
+  /// The command by which another process runs one job. `script` is the flag that gives it the statements.
+  std::vector<std::string> command_for(std::string script, bool appends) const;
   void print(const Listing& listing) const;
 
   std::string program_;
   std::vector<std::string> flags_;
+  ApplyFlags apply_flags_;
+  /// Without any SET.
   Invocation invocation_;
   ResultFormat format_;
   Session session_;

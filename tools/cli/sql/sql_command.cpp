@@ -23,7 +23,7 @@ std::vector<std::string> job_flags(std::span<char*> words) {
   for (auto word = words.begin(); word < words.end(); ++word) {
     const Text text = *word;
     const Text name = text.substr(0, text.starts_with("--") ? text.find('=') : 2);
-    if (std::ranges::count(own_flags, name) == 0) {
+    if (!std::ranges::contains(own_flags, name)) {
       flags.emplace_back(text);
     } else if (name == text) {
       ++word;
@@ -85,8 +85,11 @@ int sql_command(int argc, char** argv) {
 
   std::vector<std::string> flags = job_flags(std::span(words).subspan(1));
   flags.push_back("--format=" + format);
-  ScriptRunner runner(argv[0], std::move(flags), std::get<Invocation>(parsed),
-                      static_cast<ResultFormat>(chosen - formats.begin()));
+  const auto apply_flags = [&](const Options& defaults) {
+    return std::get<Invocation>(
+        parse_job_flags(argc - 1, words.data(), {.arguments = command_line.arguments, .defaults = defaults}));
+  };
+  ScriptRunner runner(argv[0], std::move(flags), apply_flags, static_cast<ResultFormat>(chosen - formats.begin()));
   if (const int exit_code = was_given("--init=") ? run_file(runner, first_file) : 0; exit_code != 0) return exit_code;
   if (was_given("--execute=")) return runner.run(statements);
   if (!was_given("--file=") && ::isatty(STDIN_FILENO) != 0) return run_shell(runner);
