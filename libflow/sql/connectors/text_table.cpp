@@ -3,31 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
+#include "libflow/formats/values/printable.hpp"
 #include "libflow/sql/data/utf8.hpp"
 
 namespace flow::sql {
-namespace {
-
-/// Control characters would break the table, or command the terminal.
-std::string printable(Text text) {
-  std::string shown;
-  for (; !text.empty(); text = without_first_characters(text, 1)) {
-    const auto code = static_cast<std::uint32_t>(first_code_point(text));
-    const std::size_t named = code < 0x20 ? Text("\n\r\t").find(text.front()) : Text::npos;
-    if (named != Text::npos) {
-      (shown += '\\') += "nrt"[named];
-    } else if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
-      shown += fmt::format("\\u{:04x}", code);
-    } else {
-      shown += first_characters(text, 1);
-    }
-  }
-  return shown;
-}
-
-}  // namespace
 
 TextTable::TextTable(Row names, std::vector<bool> right) : right_(std::move(right)), widths_(names.size()) {
   add(std::move(names));

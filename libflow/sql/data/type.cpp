@@ -92,11 +92,7 @@ std::int64_t Type::ticks_per_milli() const {
 
 const Type& Type::part(std::size_t index) const { return fields[index].type; }
 
-// Defaulted, it crashes clang 19.
-bool operator==(const Type& left, const Type& right) {
-  return left.id == right.id && left.precision == right.precision && left.scale == right.scale &&
-         left.padded == right.padded && left.fields == right.fields;
-}
+bool operator==(const Type&, const Type&) = default;
 
 std::string to_string(const Type& type) {
   switch (type.id) {

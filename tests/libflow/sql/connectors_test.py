@@ -260,12 +260,12 @@ class Results(ConnectorTest):
     QUERY = "SELECT * FROM (VALUES ('日本', 1.50), ('=A1' || CHR(27), NULL)) AS v (`a,b`, n)"
 
     def test_a_table_lines_up_wide_letters_and_lets_no_control_character_through(self):
-        self.assertEqual(self.output(self.QUERY).splitlines(), ["+-----------+--------+",
-                                                                "| a,b       |      n |",
-                                                                "+-----------+--------+",
-                                                                "| 日本      |   1.50 |",
-                                                                "| =A1\\u001b | <NULL> |",
-                                                                "+-----------+--------+"])
+        self.assertEqual(self.output(self.QUERY).splitlines(), ["+---------+--------+",
+                                                                "| a,b     |      n |",
+                                                                "+---------+--------+",
+                                                                "| 日本    |   1.50 |",
+                                                                "| =A1\\x1b | <NULL> |",
+                                                                "+---------+--------+"])
 
     def test_csv_has_a_header_even_without_rows_and_no_formula(self):
         self.assertEqual(self.output(self.QUERY, "--format", "csv"), '"a,b",n\n日本,1.50\n\'=A1\x1b,\n')
