@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include "libflow/formats/csv/formula_guard.hpp"
 #include "libflow/formats/values/field_names.hpp"
 #include "libflow/sql/data/base64.hpp"
 #include "libflow/sql/data/map_entries.hpp"
@@ -18,12 +19,14 @@ using Shape = RawValue::Shape;
 FieldReader::FieldReader(Type type, const RowFormat& format, const TimeZone& zone)
     : type_(std::move(type)),
       format_(format),
+      guarded_(format.guards(type_)),
       shortcut_(shortcut_for(type_, format)),
       highest_(highest_of(type_)),
       scalars_(format.input, zone),
       times_(type_, zone) {
   parts_.reserve(type_.fields.size());
-  for (const Field& field : type_.fields) parts_.emplace_back(field.type, format, zone);
+  // Only a whole cell has a guard.
+  for (const Field& field : type_.fields) parts_.emplace_back(field.type, format, zone).guarded_ = false;
 }
 
 auto FieldReader::shortcut_for(const Type& type, const RowFormat& format) -> Shortcut {
@@ -62,7 +65,8 @@ bool FieldReader::means_null(const RawValue& raw) const {
   return format_.is_csv() && type_.id != TypeId::string && formats::trimmed(raw.text).empty();
 }
 
-std::optional<ValueView> FieldReader::convert_present(const RawValue& raw) {
+std::optional<ValueView> FieldReader::convert_present(RawValue raw) {
+  if (guarded_) raw.text = formats::without_formula_guard(raw.text);
   if (type_.is_nested()) return format_.is_csv() ? convert_delimited(raw.text) : convert_json(raw);
   if (type_.id == TypeId::string) {
     if (!simdjson::validate_utf8(raw.text)) return fail(raw.text, formats::not_utf8);

@@ -39,7 +39,7 @@ class FieldReader {
         if (!formats::ScalarParser::parse_digits(text, number) || !is_within(number, highest_)) return false;
         break;
       case Shortcut::text:
-        if (!formats::is_ascii(text)) return false;
+        if (!formats::is_ascii(text) || text.starts_with('\'')) return false;
         column.push(text);
         return true;
       case Shortcut::time:
@@ -55,7 +55,7 @@ class FieldReader {
   std::optional<ValueView> convert(const RawValue& raw);
   bool means_null(const RawValue& raw) const;
   bool is_as_flink_reads(const RawValue& raw) const;
-  std::optional<ValueView> convert_present(const RawValue& raw);
+  std::optional<ValueView> convert_present(RawValue raw);
   std::optional<ValueView> convert_number(const RawValue& raw);
   std::optional<ValueView> convert_delimited(Text cell);
   std::optional<ValueView> convert_json(const RawValue& raw);
@@ -64,6 +64,8 @@ class FieldReader {
 
   Type type_;
   const RowFormat& format_;
+  /// Whether it takes off the `'` that guards a formula.
+  bool guarded_;
   Shortcut shortcut_;
   Int highest_;
   formats::ScalarParser scalars_;

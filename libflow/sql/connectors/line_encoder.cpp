@@ -46,12 +46,13 @@ void LineEncoder::append_cell(const ValueView& value, const Type& type, std::str
   if (type.is_integer() && dialect_.separator != '-') return append_number(std::get<Int>(value), out);
   cell_.clear();
   append_plain(value, type, cell_);
-  if (format_.guards_formulas && type.storage() == Storage::text && formats::needs_formula_guard(cell_))
-    cell_.insert(0, 1, '\'');
+  const bool guarded = format_.guards(type);
+  if (guarded && formats::needs_formula_guard(cell_)) cell_.insert(0, 1, '\'');
 
   if (dialect_.quote == Declaration::no_quote) return append_escaped(cell_, out);
   const bool is_text = type.id >= TypeId::string;
-  if (is_text ? needs_quotes(cell_) : cell_.find(dialect_.separator) != Text::npos)
+  // A spreadsheet may take a semicolon for the separator, and find a formula after it.
+  if (is_text ? needs_quotes(cell_) || (guarded && cell_.contains(';')) : cell_.contains(dialect_.separator))
     return formats::append_in_quotes(cell_, dialect_, out);
   out += cell_;
 }

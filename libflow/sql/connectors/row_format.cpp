@@ -28,7 +28,7 @@ RowFormat csv_format(const TableOptions& options, const Fields& fields) {
   format.part_delimiter = options.character("csv.array-element-delimiter").value_or(';');
   format.spelling.scientific_decimals =
       options.choice("csv.write-bigdecimal-in-scientific-notation", {"true", "false"}) == "true";
-  format.guards_formulas = options.flag("csv.guard-formulas");
+  format.guards_formulas = options.choice("csv.guard-formulas", {"true", "false"}) == "true";
   if (format.ignores_errors) format.input.header = false;
 
   const Declaration& declared = format.input.declared.emplace(Declaration{
@@ -74,6 +74,11 @@ RowFormat RowFormat::of(const TableDefinition& table, const Fields& fields) {
     TableOptions(table).refuse("format", "needs exactly one column, a STRING");
   TableOptions(table).choice("raw.charset", {"UTF-8"});
   return {.input = {.path = {}, .format = Format::text}};
+}
+
+bool RowFormat::guards(const Type& type) const {
+  const auto is_string = [](const Type& each) { return each.id == TypeId::string; };
+  return guards_formulas && (is_string(type) || std::ranges::any_of(type.fields, is_string, &Field::type));
 }
 
 std::vector<std::string> RowFormat::options(const TableDefinition& table) {

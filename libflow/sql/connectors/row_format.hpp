@@ -28,6 +28,8 @@ struct RowFormat {
   /// `format`, and the options of the one that the table names.
   static std::vector<std::string> options(const TableDefinition& table);
 
+  /// Whether a cell of this type has a `'` before what a spreadsheet would run as a formula.
+  bool guards(const Type& type) const;
   bool is_csv() const { return input.format == Format::csv; }
   bool is_json() const { return input.format == Format::json_lines; }
 };

@@ -115,7 +115,7 @@ class WritingFiles(ConnectorTest):
 
     def test_csv_and_json_are_spelled_as_flink_spells_them_and_read_back_equal(self):
         for format, lines in [
-                ("csv", ['"a ""b""",1E+2,1.0E7,true,"2024-01-01 00:00:00.5",1;2', "=1,-0.5,,,,"]),
+                ("csv", ['"a ""b""",1E+2,1.0E7,true,"2024-01-01 00:00:00.5",1;2', "\"'=1\",-0.5,,,,"]),
                 ("json", ['{"s":"a \\"b\\"","d":1E+2,"x":1.0E7,"b":true,"t":"2024-01-01 00:00:00.5","a":[1,2]}',
                           '{"s":"=1","d":-0.5,"x":null,"b":null,"t":null,"a":null}'])]:
             script = table("t", self.ALL_TYPES, format, format) + self.VALUES + "SELECT * FROM t"
@@ -124,6 +124,18 @@ class WritingFiles(ConnectorTest):
             self.assertEqual([list(row.values()) for row in read],
                              [['a "b"', "100.00", "1.0E7", True, "2024-01-01 00:00:00.5", [1, 2]],
                               ["=1", "-0.50", None, None, None, None]])
+
+    def test_csv_holds_no_formula_unless_told_to_and_reads_back_equal_either_way(self):
+        values = ("INSERT INTO t VALUES ('=A1', ARRAY['@a', '''=b'], ARRAY[-1, 2]), "
+                  "('''=A1', ARRAY['a', '=b'], ARRAY[1]), ('-5', ARRAY['''a'], ARRAY[1]); SELECT * FROM t")
+        for folder, options, lines in [
+                ("on", "", ["\"'=A1\",\"'@a;'=b\",-1;2", "\"''=A1\",\"a;=b\",1", "-5,\"'a\",1"]),
+                ("off", ", 'csv.guard-formulas' = 'false'", ["=A1,\"@a;'=b\",-1;2", "\"'=A1\",a;=b,1", "-5,\"'a\",1"])]:
+            read = self.run_script(table("t", "s STRING, a ARRAY<STRING>, n ARRAY<INT>", folder, options=options) +
+                                   values, "-p", 1)
+            self.assertEqual(self.lines_in(folder + "/*"), lines)
+            self.assertEqual([list(row.values()) for row in read],
+                             [["=A1", ["@a", "'=b"], [-1, 2]], ["'=A1", ["a", "=b"], [1]], ["-5", ["'a"], [1]]])
 
     def test_text_that_would_not_read_back_equal_is_refused(self):
         self.assertIn("without quotes", self.refusal(

@@ -23,11 +23,18 @@ TableDefinition with_options_under(const std::string& prefix, TableDefinition ta
   return table;
 }
 
+PayloadTable payload_under(const std::string& prefix, const TableDefinition& table) {
+  PayloadTable payload{with_options_under(prefix, table), {}};
+  // No spreadsheet opens a message.
+  payload.table.options.try_emplace("csv.guard-formulas", "false");
+  return payload;
+}
+
 std::optional<PayloadTable> key_of(const TableDefinition& table) {
   const TableOptions options(table);
   if (!options.text("key.format") && !options.text("key.fields")) return std::nullopt;
   options.required("key.format");
-  PayloadTable key{with_options_under("key.", table), {}};
+  PayloadTable key = payload_under("key.", table);
   const std::string prefix = options.text("key.fields-prefix").value_or("");
   for (const std::string& name : items_of(options.required("key.fields"))) {
     const auto column = std::ranges::find(table.columns, name, &TableColumn::name);
@@ -43,7 +50,7 @@ std::optional<PayloadTable> key_of(const TableDefinition& table) {
 
 PayloadTable value_of(const TableDefinition& table, const std::optional<PayloadTable>& key) {
   const bool except_key = TableOptions(table).choice("value.fields-include", {"ALL", "EXCEPT_KEY"}) != "ALL";
-  PayloadTable value{with_options_under(value_prefix(table), table), {}};
+  PayloadTable value = payload_under(value_prefix(table), table);
   for (std::uint32_t index = 0; index < table.columns.size(); ++index) {
     const bool left_to_key = except_key && key && std::ranges::count(key->columns, index) > 0;
     if (!table.columns[index].metadata && !left_to_key) value.columns.push_back(index);
