@@ -12,14 +12,14 @@ Joiner::Joiner(const JoinShape& shape, const OperatorContext& context) : kind_(s
   if (shape.condition) condition_.emplace(std::span(&*shape.condition, 1), Surroundings::of(context));
 }
 
-Rows Joiner::test() {
+Rows Joiner::test(Origin origin) {
   const Rows all = range_(0, static_cast<std::uint32_t>(candidates_.size()));
   if (!condition_ || all.empty()) return all;
   scratch_.clear();
   scratch_.shape(types_);
   for (const Pair& pair : candidates_) {
     append(pair, scratch_);
-    scratch_.commit(Timestamp::min());
+    scratch_.commit(Timestamp::min(), origin);
   }
   return condition_->select(scratch_, all);
 }

@@ -32,20 +32,20 @@ class Joiner {
   void propose(std::size_t side, Text row, Text partner) {
     candidates_.push_back(side == left_side ? Pair{row, partner} : Pair{partner, row});
   }
-  /// The candidates since `clear` that meet the condition, by their number.
-  Rows test();
+  /// The candidates since `clear` that meet the condition, by their number. An error names `origin`.
+  Rows test(Origin origin = {});
 
   /// Tests the row with the partners from `next` on, and calls `on_match(partner, candidate)`. A frequent key
   /// has very many, so it stops when `out` is full. Returns the first partner that is left.
   template <class Iterator>
-  Iterator meet(std::size_t side, Text row, Iterator next, Iterator end, auto row_of, const RowBatch& out,
-                auto on_match) {
+  Iterator meet(std::size_t side, Text row, Origin origin, Iterator next, Iterator end, auto row_of,
+                const RowBatch& out, auto on_match) {
     while (next != end) {
       Iterator partner = next;
       for (clear(); next != end && candidates_.size() < most_candidates; ++next)
         propose(side, row, std::invoke(row_of, *next));
       std::uint32_t reached = 0;
-      for (const std::uint32_t match : test()) {
+      for (const std::uint32_t match : test(origin)) {
         std::advance(partner, match - std::exchange(reached, match));
         on_match(*partner, match);
       }

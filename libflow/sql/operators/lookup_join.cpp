@@ -62,7 +62,8 @@ class LookupJoin final : public Operator {
       meeting_->has_partner = true;
       joiner_.emit_pair(match, out, stamp);
     };
-    meeting_->next = joiner_.meet(left_side, row, meeting_->next, rights.end(), std::identity(), out, pair);
+    meeting_->next =
+        joiner_.meet(left_side, row, stamp.origin, meeting_->next, rights.end(), std::identity(), out, pair);
     if (meeting_->next != rights.end()) return view_.repeat_row();
     joiner_.emit_single(left_side, row, std::exchange(meeting_, std::nullopt)->has_partner, out, stamp);
   }

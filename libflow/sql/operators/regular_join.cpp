@@ -147,7 +147,7 @@ class RegularJoin {
       joiner_.emit_pair(match, out, stamp);
       if (!adds(stamp.change) && --other.partners == 0) flip(1 - side, other.row, false, out);
     };
-    meeting_->next = joiner_.meet(side, row, meeting_->next, others.end(), &JoinedRow::row, out, pair);
+    meeting_->next = joiner_.meet(side, row, stamp.origin, meeting_->next, others.end(), &JoinedRow::row, out, pair);
     return meeting_->next == others.end();
   }
 

@@ -54,7 +54,7 @@ class IntervalJoin {
       meeting_->has_partner = other.second.has_partner = true;
       joiner_.emit_pair(match, turn.out, stamp);
     };
-    meeting_->next = joiner_.meet(side, row, meeting_->next, end, row_of, turn.out, pair);
+    meeting_->next = joiner_.meet(side, row, stamp.origin, meeting_->next, end, row_of, turn.out, pair);
     if (meeting_->next != end) {
       turn.input.repeat_row();
       return true;

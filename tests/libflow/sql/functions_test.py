@@ -52,6 +52,11 @@ class Functions(ScriptTest):
                                 f"SELECT {expression} FROM t GROUP BY k", code=1)
                 self.assertIn("t.csv:2: ", self.stderr)
 
+    def test_an_error_in_the_condition_of_a_join_names_the_row_that_is_joined(self):
+        self.write("t.csv", [(1,), (2,)])
+        self.run_script(table("t", "n INT") + "SELECT * FROM t x JOIN t y ON 1 / (x.n + y.n - 4) > 0", code=1)
+        self.assertIn("t.csv:2: ", self.stderr)
+
     def test_try_cast_gives_null_for_what_does_not_fit(self):
         self.assertEqual(self.rows("SELECT TRY_CAST(300 AS TINYINT), TRY_CAST(99.95 AS DECIMAL(3, 1)), "
                                    "TRY_CAST(ARRAY['1', 'x'] AS ARRAY<INT>), TRY_CAST(1e19 AS BIGINT)"), [(None,) * 4])
