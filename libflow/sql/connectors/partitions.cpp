@@ -25,6 +25,15 @@ void append_escaped(Text text, std::string& out) {
   }
 }
 
+/// Readers skip a folder whose name starts with `_` or a dot.
+void append_name(Text key, std::string& out) {
+  if (key.starts_with('_') || key.starts_with('.')) {
+    out += key.front() == '_' ? "%5F" : "%2E";
+    key.remove_prefix(1);
+  }
+  append_escaped(key, out);
+}
+
 }  // namespace
 
 PartitionNamer::PartitionNamer(const Fields& fields, const std::vector<std::string>& keys, std::string null_name)
@@ -41,7 +50,7 @@ Text PartitionNamer::of(const RowBatch& rows, std::uint32_t row) {
     const ValueView value = rows.column(column).view(row);
     value_.clear();
     if (!is_null(value)) values_.append_plain(value, field.type, value_);
-    append_escaped(field.name, path_ += path_.empty() ? "" : "/");
+    append_name(field.name, path_ += path_.empty() ? "" : "/");
     append_escaped(value_.empty() ? null_name_ : value_, path_ += '=');
     // A name that is too long would fail only at the commit, and again at each restart.
     if (path_.size() - (path_.rfind('/') + 1) > 255)
@@ -51,11 +60,15 @@ Text PartitionNamer::of(const RowBatch& rows, std::uint32_t row) {
 }
 
 std::optional<std::string> partition_value(Text path, Text key) {
-  std::string start = "/";
-  append_escaped(key, start);
-  start += '=';
   const std::string folders = '/' + std::string(path.substr(0, path.rfind('/') + 1));
-  const std::size_t found = folders.rfind(start);
+  std::string start;
+  const auto find = [&](auto append_key) {
+    append_key(key, start = "/");
+    return folders.rfind(start += '=');
+  };
+  std::size_t found = find(append_name);
+  // A pattern can lead into another program's folder that starts with `_`.
+  if (found == Text::npos) found = find(append_escaped);
   if (found == Text::npos) return std::nullopt;
   std::string value;
   for (const char* at = &folders[found + start.size()]; *at != '/'; ++at) {

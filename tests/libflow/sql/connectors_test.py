@@ -202,6 +202,10 @@ class WritingFiles(ConnectorTest):
         self.assertEqual(self.lines_in("t/dt=__DEFAULT_PARTITION__/k=__DEFAULT_PARTITION__/*"), ["2"])
         self.assertIn("already holds files", self.refusal(script))
 
+    def test_a_partition_is_read_back_though_its_key_starts_like_a_hidden_name(self):
+        script = table("t", "n INT, `_k` INT, `.j` INT", "t").replace(") WITH", ") PARTITIONED BY (`_k`, `.j`) WITH")
+        self.assertEqual(self.rows(script + "INSERT INTO t VALUES (1, 2, 3); SELECT * FROM t"), [(1, 2, 3)])
+
     def test_overwrite_replaces_only_the_partitions_that_it_writes(self):
         self.put("t/dt=2024-01-01/k=a/part-of-flink-0", "1\n")
         self.put("t/dt=2024-01-01/k=b/part-of-flink-0", "2\n")
