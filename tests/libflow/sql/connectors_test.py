@@ -157,6 +157,12 @@ class WritingFiles(ConnectorTest):
         self.assertEqual(self.rows(script, "--append"), [(1,), (1,), (2,), (2,)])
         self.assertEqual(self.rows(script, "--overwrite"), [(1,), (2,)])
 
+    def test_overwrite_never_removes_what_the_same_script_has_written(self):
+        script = (table("t", "n INT", "t") + table("u", "n INT", "u") + "INSERT INTO t VALUES (1);"
+                  "EXECUTE STATEMENT SET BEGIN INSERT INTO t VALUES (2); INSERT INTO u VALUES (3); END;")
+        self.assertIn("earlier INSERT", self.refusal(script, "--overwrite"))
+        self.assertFalse((self.folder / "t").exists())
+
     def test_a_script_that_failed_in_its_second_insert_does_not_repeat_its_first(self):
         script = (table("t", "n INT", "t") + table("u", "n INT") +
                   "INSERT INTO t VALUES (1); INSERT INTO t SELECT * FROM u; SELECT * FROM t")

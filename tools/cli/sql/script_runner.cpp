@@ -31,6 +31,17 @@ std::set<std::string> folders_written_by(const Plan& plan) {
   return folders;
 }
 
+/// Adds the plan's folders to those that are `written`. A job has one rule for all its folders, so it cannot both add
+/// to one and replace another.
+void check_overwrite_spares(std::set<std::string>& written, const Plan& plan) {
+  std::set<std::string> folders = folders_written_by(plan);
+  const std::size_t all = folders.size();
+  written.merge(folders);
+  if (folders.empty() || folders.size() == all) return;
+  throw Error("with --overwrite, a statement set would remove what an earlier INSERT writes to " + *folders.begin() +
+              "\n  Move that INSERT into the set, or the set's own for that table out of it.");
+}
+
 bool has_lasting_output(const Plan& plan) {
   return std::ranges::any_of(plan.nodes(),
                              [](const Node& node) { return node.sink && node.sink->life == OutputLife::durable; });
@@ -62,11 +73,14 @@ int ScriptRunner::run(std::string script, std::string name) {
   std::vector<std::pair<Session::Outcome, Plan>> steps;
   std::vector<std::string> lasting_jobs;
   std::size_t jobs = 0;
+  std::set<std::string> to_be_written = written_;
   for (const Statement& statement : parse_script(std::move(script), std::move(name))) {
     auto& [outcome, plan] = steps.emplace_back(session_.execute(statement), Plan());
     if (const auto* query = std::get_if<Query>(&outcome)) {
       ++jobs;
       plan = plan_for(*query, format_);
+      if (invocation_.options.if_output_exists == IfOutputExists::overwrite)
+        check_overwrite_spares(to_be_written, plan);
       if (has_lasting_output(plan)) lasting_jobs.push_back(state_path(job_for(*query, plan), invocation_.options));
     }
   }
