@@ -14,7 +14,7 @@ namespace {
 /// A job's options come from its caller, so a SET of one could only be ignored.
 std::optional<RowStream> add_to_job(const Query& query, Plan& plan) {
   const auto settings = [](const Options& of) {
-    return std::tuple(of.parallelism, of.batch, of.time_zone.name(), of.checkpoint_interval);
+    return std::tuple(of.parallelism, of.batch, of.time_zone.name(), of.checkpoint_interval, of.from_savepoint);
   };
   Options options;
   query.configure(options);

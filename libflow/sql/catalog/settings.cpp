@@ -20,7 +20,8 @@ template <class Number>
 Number number_in(const Name& value, std::string_view what) {
   Number number = 0;
   const char* end = value.text.data() + value.text.size();
-  if (std::from_chars(value.text.data(), end, number).ptr != end) throw Error(fmt::format("{} must be a number", what));
+  if (std::from_chars(value.text.data(), end, number) != std::from_chars_result{end, std::errc()})
+    throw Error(fmt::format("{} must be a number", what));
   return number;
 }
 

@@ -216,6 +216,11 @@ TEST_CASE_METHOD(LiveQuery, "a savepoint restores under a new filter, and is ref
   }
 }
 
+TEST_CASE_METHOD(LiveQuery, "a savepoint that SET names within a C++ job is refused, and not ignored") {
+  settings = "SET 'execution.state-recovery.path' = 'saved';";
+  CHECK_THROWS_WITH(start("SELECT SUM(value) FROM l GROUP BY key"), mentions("SET cannot change"));
+}
+
 TEST_CASE_METHOD(LiveQuery, "a row that is late for a join is kept under the name of its side") {
   start(
       "SELECT l.value FROM l JOIN r ON l.key = r.key AND r.`time` BETWEEN l.`time` AND l.`time` + INTERVAL '1' SECOND");

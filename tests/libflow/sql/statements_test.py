@@ -111,6 +111,7 @@ class Refusals(ScriptTest):
             ("INSERT INTO t SELECT id FROM t", "takes 3: id, name, ts"),
             ("SET 'table.exec.state.tll' = '1 h'", "table.exec.state.ttl"),
             ("SET 'table.exec.state.ttl' = 'soon'", "not a duration"),
+            (f"SET 'table.exec.mini-batch.size' = '{10 ** 20}'", "must be a number"),
             ("SELECT MAX(n) FROM (SELECT COUNT(*) + RAND() AS n FROM t)", "could not be taken back"),
             ("ALTER TABLE t RENAME TO u", "ALTER is not supported"),
             (T, "exists already"),
