@@ -134,7 +134,7 @@ std::uint32_t index_in(Expressions& list, const Expression& value) {
   return index;
 }
 
-void append(Expressions& list, std::span<const Expression> more) { list.insert(list.end(), more.begin(), more.end()); }
+void append(Expressions& list, std::span<const Expression> more) { list.append_range(more); }
 
 std::string to_string(std::span<const Expression> expressions, std::string_view separator) {
   std::string text;

@@ -117,7 +117,7 @@ Scope merged_scope(const Scope& left, const Scope& right, const std::vector<synt
   }
   for (const Scope* side : {&left, &right}) {
     for (Scope::Entry entry : side->entries) {
-      entry.needs_table |= std::ranges::count(shared, entry.name, &syntax::Name::text) > 0;
+      entry.needs_table |= std::ranges::contains(shared, entry.name, &syntax::Name::text);
       both.entries.push_back(std::move(entry));
     }
   }
@@ -131,7 +131,7 @@ Source bind_join(const syntax::Join& join, const Place& place, const Context& co
   Source right =
       named != nullptr ? named_as(*join.right, bind_named(*named, context)) : bind_from(*join.right, context);
   const std::string right_name = name_of(*join.right);
-  if (!right_name.empty() && std::ranges::count(left.scope.entries, right_name, &Scope::Entry::table) > 0) {
+  if (!right_name.empty() && std::ranges::contains(left.scope.entries, right_name, &Scope::Entry::table)) {
     fail_at(join.right->place, fmt::format("two tables here are named \"{}\"\n  Give one an alias.", right_name));
   }
   const Replacement after_left = shifted_by(static_cast<std::int64_t>(left.relation->width()));

@@ -72,12 +72,11 @@ BoundInsert bind_insert(const syntax::Insert& insert, const Catalog& catalog) {
   Assignments assignments(table->definition);
   const Scope no_columns;
   for (const auto& [value, column] : insert.partition) {
-    if (std::ranges::count(table->definition.partitioned_by, column->text) == 0) {
+    if (!std::ranges::contains(table->definition.partitioned_by, column->text)) {
       fail_at(column->place, fmt::format(R"("{}" is not partitioned by "{}")", insert.table.text, column->text));
     }
     const Expression given = ExpressionBinder(no_columns, catalog.functions()).bind(value);
-    assignments.assign(*column,
-                       at_place(value.place, [&, &name = *column] { return cast(given, assignments.type_of(name)); }));
+    assignments.assign(*column, at_place(value.place, [&] { return cast(given, assignments.type_of(*column)); }));
   }
 
   const RelationPtr query = bind_query(*insert.query, {catalog}, Ordering::kept);

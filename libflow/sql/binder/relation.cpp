@@ -43,7 +43,7 @@ RelationPtr make_relation(const Place& place, Relation::What what, std::vector<R
 
 RelationPtr extended(const Place& place, Relation::What what, const RelationPtr& input, const Fields& added) {
   Fields fields = input->fields;
-  fields.insert(fields.end(), added.begin(), added.end());
+  fields.append_range(added);
   return make_relation(place, std::move(what), {input}, std::move(fields));
 }
 
@@ -69,7 +69,7 @@ RelationPtr aggregated(const Place& place, const RelationPtr& input, Aggregate a
 
 RelationPtr joined(const Place& place, const RelationPtr& left, const RelationPtr& right, Join join) {
   Fields fields = left->fields;
-  if (gives_pairs(join.kind)) fields.insert(fields.end(), right->fields.begin(), right->fields.end());
+  if (gives_pairs(join.kind)) fields.append_range(right->fields);
   if (join.kind == JoinKind::mark) fields.push_back({"EXISTS", Type::boolean()});
   return make_relation(place, std::move(join), {left, right}, std::move(fields));
 }

@@ -36,7 +36,7 @@ std::optional<Expression> find(const Scope& scope, Path path, const Place& place
 }
 
 [[noreturn]] void fail_to_find(const Scope& scope, Path path, const Place& place) {
-  const bool in_table = path.size() > 1 && std::ranges::count(scope.entries, path[0], &Entry::table) > 0;
+  const bool in_table = path.size() > 1 && std::ranges::contains(scope.entries, path[0], &Entry::table);
   std::vector<std::string> known;
   for (const Entry& entry : scope.entries) {
     if (!in_table || entry.table == path[0]) known.push_back(entry.name);
@@ -80,6 +80,6 @@ std::vector<Entry> Scope::expand(const syntax::Expression& star) const {
   return columns;
 }
 
-bool Scope::has(const std::string& name) const { return std::ranges::count(entries, name, &Entry::name) > 0; }
+bool Scope::has(const std::string& name) const { return std::ranges::contains(entries, name, &Entry::name); }
 
 }  // namespace flow::sql

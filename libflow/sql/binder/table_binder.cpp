@@ -1,6 +1,7 @@
 #include "libflow/sql/binder/table_binder.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
@@ -17,7 +18,7 @@ using syntax::CreateTable;
 using syntax::Name;
 
 CreateTable with_inherited(CreateTable own, const CreateTable& like) {
-  const auto takes = [&](std::string_view feature) { return std::ranges::count(own.excluded, feature) == 0; };
+  const auto takes = [&](std::string_view feature) { return !std::ranges::contains(own.excluded, feature); };
   std::vector<ColumnDefinition> columns;
   for (const ColumnDefinition& column : like.columns) {
     const auto has_its_name = [&](const ColumnDefinition& other) { return other.name.text == column.name.text; };
@@ -83,7 +84,7 @@ std::vector<std::string> bind_key(const std::vector<Name>& names, const Table& t
   std::vector<std::string> columns;
   for (const auto& [name, place] : names) {
     scope.resolve({name}, place);
-    if (std::ranges::count(table.definition.columns, name, &TableColumn::name) == 0) {
+    if (!std::ranges::contains(table.definition.columns, name, &TableColumn::name)) {
       fail_at(place, fmt::format("\"{}\" is computed, so it cannot be part of a key", name));
     }
     columns.push_back(name);
@@ -129,7 +130,7 @@ void bind_options(Table& table) {
       check_table(table.definition);
     } catch (const OptionError& error) {
       const auto is_meant = [&](const syntax::Option& option) { return option.key.text == error.key; };
-      const auto latest_first = std::ranges::subrange(declared.options.rbegin(), declared.options.rend());
+      const auto latest_first = std::views::reverse(declared.options);
       const auto option = std::ranges::find_if(latest_first, is_meant);
       fail_at(option == latest_first.end() ? declared.name.place : option->key.place, error.what());
     }
@@ -155,7 +156,7 @@ TablePtr bind_table(const CreateTable& statement, const Catalog& catalog, const 
 
 TablePtr table_with(const std::vector<syntax::Option>& options, const Name& name, const Catalog& catalog) {
   Table table = *catalog.table(name);
-  table.declaration.options.insert(table.declaration.options.end(), options.begin(), options.end());
+  table.declaration.options.append_range(options);
   bind_options(table);
   return std::make_shared<const Table>(std::move(table));
 }

@@ -22,7 +22,7 @@ std::vector<std::optional<std::string>> describe(const Field& field, const Table
   if (table == nullptr) return row;
   const syntax::CreateTable& declared = table->declaration;
   const std::vector<std::string>& key = table->definition.primary_key;
-  const bool in_key = std::ranges::count(key, field.name) > 0;
+  const bool in_key = std::ranges::contains(key, field.name);
   if (in_key) row[3] = fmt::format("PRI({})", fmt::join(key, ", "));
   for (const syntax::ColumnDefinition& column : declared.columns) {
     if (column.name.text != field.name) continue;
@@ -72,10 +72,8 @@ Listing list(const syntax::Show& show, const Catalog& catalog) {
   if (what == "COLUMNS") return list_columns(catalog.find(*show.name));
   if (show.name) return one_column("result", std::array{without_secrets(catalog.find(*show.name).text)});
   const std::string current = what.starts_with("CURRENT") ? "current " : "";
-  if (what.find("CATALOG") != std::string::npos)
-    return one_column(current + "catalog name", std::array{"default_catalog"});
-  if (what.find("DATABASE") != std::string::npos)
-    return one_column(current + "database name", std::array{"default_database"});
+  if (what.contains("CATALOG")) return one_column(current + "catalog name", std::array{"default_catalog"});
+  if (what.contains("DATABASE")) return one_column(current + "database name", std::array{"default_database"});
 
   std::set<std::string> names;
   if (what == "FUNCTIONS") {

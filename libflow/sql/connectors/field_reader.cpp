@@ -94,7 +94,7 @@ std::optional<ValueView> FieldReader::convert_present(RawValue raw) {
 std::optional<ValueView> FieldReader::convert_number(const RawValue& raw) {
   // Flink reads a point before three digits as a decimal point, but not in an integer.
   const Text text = formats::trimmed(raw.text);
-  if ((text.find(',') != Text::npos || type_.is_integer()) && (format_.is_csv() || raw.shape == Shape::quoted) &&
+  if ((text.contains(',') || type_.is_integer()) && (format_.is_csv() || raw.shape == Shape::quoted) &&
       formats::has_two_readings(text)) {
     return fail(text, "could be a fraction or have a thousands mark; read it as a STRING, and use REPLACE and CAST");
   }

@@ -19,8 +19,7 @@ namespace {
 std::string path_of(const TableOptions& options) {
   std::string path = options.required("path");
   if (path.starts_with("file:")) path.erase(0, path.starts_with("file://") ? 7 : 5);
-  if (path.empty() || path.find("://") != std::string::npos)
-    options.refuse("path", "is not a file or a folder on this machine");
+  if (path.empty() || path.contains("://")) options.refuse("path", "is not a file or a folder on this machine");
   return path;
 }
 
@@ -33,7 +32,7 @@ Fields stored_fields(const TableDefinition& table) {
   Fields fields;
   std::size_t keys = 0;
   for (const TableColumn& column : table.columns) {
-    const bool is_key = std::ranges::count(table.partitioned_by, column.name) > 0;
+    const bool is_key = std::ranges::contains(table.partitioned_by, column.name);
     if (is_key && !column.metadata && !column.type.is_nested()) ++keys;
     if (!is_key && !column.metadata) fields.push_back({column.name, column.type});
   }

@@ -14,7 +14,7 @@ LineEncoder::LineEncoder(const Fields& fields, RowFormat format, const Fields* s
   const Declaration declared = format_.input.declared.value_or(Declaration());
   dialect_ = {format_.input.separator.value_or(','), '\n', declared.quote, declared.escape, declared.comments};
   for (std::size_t index = 0; index < fields.size(); ++index) {
-    if (stored != nullptr && std::ranges::count(*stored, fields[index]) == 0) continue;
+    if (stored != nullptr && !std::ranges::contains(*stored, fields[index])) continue;
     members_.push_back({index, fields[index].type, JsonPrinter::key_for(fields[index].name)});
   }
 }

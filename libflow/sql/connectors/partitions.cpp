@@ -12,7 +12,7 @@ namespace flow::sql {
 namespace {
 
 constexpr formats::ByteSet is_escaped([](unsigned char byte) {
-  return byte < 0x20 || byte == 0x7F || Text("\"#%'*/:=?\\{}[]^").find(static_cast<char>(byte)) != Text::npos;
+  return byte < 0x20 || byte == 0x7F || Text("\"#%'*/:=?\\{}[]^").contains(static_cast<char>(byte));
 });
 
 void append_escaped(Text text, std::string& out) {

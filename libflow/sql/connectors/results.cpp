@@ -15,7 +15,7 @@ namespace {
 Fields apart_from_change(Fields fields) {
   const auto clash = std::ranges::find(fields, "op", &Field::name);
   std::string name = "op0";
-  while (std::ranges::count(fields, name, &Field::name) > 0) name += '0';
+  while (std::ranges::contains(fields, name, &Field::name)) name += '0';
   if (clash != fields.end()) clash->name = name;
   return fields;
 }

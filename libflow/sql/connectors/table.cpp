@@ -31,7 +31,7 @@ const Connector& connector_of(const TableDefinition& table) {
 void check_keys(const TableDefinition& table, const Connector& connector) {
   const std::vector<std::string> known = connector.options(table);
   for (const auto& [key, value] : table.options) {
-    if (key == "connector" || std::ranges::count(known, key) > 0) continue;
+    if (key == "connector" || std::ranges::contains(known, key)) continue;
     std::string hint = did_you_mean(key, known);
     if (hint.empty() && !known.empty()) hint = fmt::format("\n  It has '{}'.", fmt::join(known, "', '"));
     throw OptionError(key, fmt::format("the connector {} has no option '{}'{}", connector.name, key, hint));

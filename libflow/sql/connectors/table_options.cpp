@@ -26,7 +26,7 @@ std::optional<Int> amount_in(Text text, std::initializer_list<Unit> units) {
   if (error != std::errc()) return std::nullopt;
   if (name.empty()) return amount;
   for (const Unit& unit : units) {
-    if (unit.names.find(' ' + in_capitals(name) + ' ') == Text::npos) continue;
+    if (!unit.names.contains(' ' + in_capitals(name) + ' ')) continue;
     return amount < 0 || __builtin_mul_overflow(amount, unit.size, &amount) ? std::nullopt : std::optional(amount);
   }
   return std::nullopt;

@@ -40,7 +40,7 @@ void append_compact_json(const RawValue& value, std::string& out) {
 void SortingJsonPrinter::append(const RawValue& value, std::string& out, std::size_t depth) {
   if (depth == levels_.size()) levels_.emplace_back();
   JsonSplitter& splitter = levels_[depth];
-  if (!value.is_container() || value.text.find('{') == Text::npos || !splitter.split(value.text))
+  if (!value.is_container() || !value.text.contains('{') || !splitter.split(value.text))
     return append_compact_json(value, out);
   const bool is_object = value.shape == RawValue::Shape::object;
   std::vector<RawMember> parts(splitter.parts().begin(), splitter.parts().end());

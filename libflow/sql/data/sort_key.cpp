@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
 
 void append_word(std::uint64_t word, std::string& out) {
-  word = __builtin_bswap64(word);
+  word = std::byteswap(word);
   out.append(reinterpret_cast<const char*>(&word), sizeof word);
 }
 

@@ -58,7 +58,7 @@ void append_number(double value, const Type& type, std::string& out) {
                       : std::to_chars(buffer.begin(), buffer.end(), value, format).ptr);
   const Text digits = text.substr(0, text.find('e'));
   out += digits;
-  if (digits.find('.') == Text::npos) out += ".0";
+  if (!digits.contains('.')) out += ".0";
   if (plain) return;
   const Text exponent = text.substr(digits.size() + 1);
   out.append(exponent[0] == '-' ? "E-" : "E").append(exponent.substr(exponent[1] == '0' ? 2 : 1));

@@ -14,7 +14,7 @@ using Arguments = std::span<const Expression>;
 int precedence_of(const Expression& expression) {
   if (expression.kind() != Expression::Kind::call) return 0;
   const Text name = expression.name();
-  const auto is_one_of = [&](std::initializer_list<Text> names) { return std::ranges::count(names, name) > 0; };
+  const auto is_one_of = [&](std::initializer_list<Text> names) { return std::ranges::contains(names, name); };
   if (name == "OR") return 1;
   if (name == "AND") return 2;
   if (name == "NOT") return 3;

@@ -69,7 +69,7 @@ Expression number_literal(Text digits) {
   }
   const Decimal value = Decimal::parse(digits);
   const Int128 coefficient = value.coefficient();
-  if (const auto whole = static_cast<Int>(coefficient); digits.find('.') == Text::npos && whole == coefficient) {
+  if (const auto whole = static_cast<Int>(coefficient); !digits.contains('.') && whole == coefficient) {
     return Expression::literal(whole, is_within(whole, highest_of(Type::integer())) ? Type::integer() : Type::bigint());
   }
   int precision = std::min(value.scale() + 1, Decimal::max_digits);

@@ -73,7 +73,7 @@ Built url_encode(Frame& frame, Text text) {
   std::string& encoded = frame.text();
   for (const char byte : text) {
     const char lower = formats::to_lower(byte);
-    if ((lower >= 'a' && lower <= 'z') || formats::is_digit(byte) || Text(".-*_ ").find(byte) != Text::npos) {
+    if ((lower >= 'a' && lower <= 'z') || formats::is_digit(byte) || Text(".-*_ ").contains(byte)) {
       encoded += byte == ' ' ? '+' : byte;
     } else {
       append_hex({&byte, 1}, capital_digits, encoded += '%');

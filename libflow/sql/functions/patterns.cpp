@@ -29,7 +29,7 @@ class Wildcards {
       const bool escaped = character == escape;
       if (escaped) character = take();
       if (character.empty()) fail("the pattern ends in its escape character");
-      if (!escaped && similar && (in_brackets || Text("[|()*+?{},").find(character) != Text::npos)) {
+      if (!escaped && similar && (in_brackets || Text("[|()*+?{},").contains(character))) {
         in_brackets = character == "[" || (in_brackets && character != "]");
         regex += character;
       } else if (!escaped && character == "%") {

@@ -28,7 +28,7 @@ Int position_of(Text part, Text text, Int from) {
 }
 
 Text trim(Text text, Text characters, bool leading, bool trailing) {
-  const auto is_trimmed = [=](Text character) { return characters.find(character) != Text::npos; };
+  const auto is_trimmed = [=](Text character) { return characters.contains(character); };
   while (leading && !text.empty() && is_trimmed(first_characters(text, 1))) text = without_first_characters(text, 1);
   while (trailing && !text.empty()) {
     std::size_t last = text.size() - 1;

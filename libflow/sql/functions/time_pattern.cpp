@@ -97,7 +97,7 @@ TimePattern::TimePattern(Text pattern) {
     if (next == '\'') ++at;
     const char lower = formats::to_lower(next);
     const char letter = !quoted && ((lower >= 'a' && lower <= 'z') || next == '[') ? next : '\0';
-    if (letter != 0 && known_letters.find(letter) == Text::npos) {
+    if (letter != 0 && !known_letters.contains(letter)) {
       throw Error(fmt::format(
           "the letter {} in the pattern {} is not supported\n  Use any of {}, and put other text in quotes.", letter,
           formats::excerpt(pattern), known_letters));

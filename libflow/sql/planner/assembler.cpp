@@ -30,7 +30,7 @@ RowStream Assembler::add_query(const RelationPtr& query) {
   const RelationPtr relation = rewrite(query, analysis_);
   const Traits& traits = analysis_.traits(relation);
   Stream stream = exact(build(relation, columns_of(relation->fields)));
-  roots_.insert(roots_.end(), stream.steps.begin(), stream.steps.end());
+  roots_.append_range(stream.steps);
   return {std::move(stream.connections), query->fields, traits.updating ? std::nullopt : traits.event_time(),
           traits.updating};
 }
@@ -45,7 +45,7 @@ void Assembler::add_insert(const BoundInsert& insert) {
 
   Positions key;
   for (std::uint32_t column = 0; column < rows.fields.size(); ++column) {
-    if (std::ranges::count(table.primary_key, rows.fields[column].name) > 0) key.push_back(column);
+    if (std::ranges::contains(table.primary_key, rows.fields[column].name)) key.push_back(column);
   }
   if (rows.updating && !key.empty()) route(rows.connections, key);
   Node sink = at_place(insert.place, [&] { return table_sink(table, {insert.overwrite, rows.updating}); });
@@ -65,7 +65,7 @@ std::vector<std::string> Assembler::explain() const {
 }
 
 Assembler::Stream Assembler::build(const RelationPtr& relation, const Expressions& wanted) {
-  const auto visit = [&, this](const auto& what) { return this->build(Request{relation, wanted}, what); };
+  const auto visit = [&](const auto& what) { return build(Request{relation, wanted}, what); };
   return at_place(relation->place, [&] { return std::visit(visit, relation->what); });
 }
 
@@ -134,8 +134,8 @@ Assembler::Stream Assembler::add(Node node, const std::vector<Stream>& inputs, s
                                  const std::string& text) {
   Step step{updating ? text + " [updating]" : text};
   for (const Stream& input : inputs) {
-    node.inputs.insert(node.inputs.end(), input.connections.begin(), input.connections.end());
-    step.inputs.insert(step.inputs.end(), input.steps.begin(), input.steps.end());
+    node.inputs.append_range(input.connections);
+    step.inputs.append_range(input.steps);
   }
   if (!node.source) node.ports.insert(node.ports.begin(), {.make_batch = make_row_batch});
   node.kind.insert(0, name_prefix_);

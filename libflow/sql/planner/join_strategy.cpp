@@ -202,8 +202,8 @@ class JoinReading {
     for (const Expression& condition : join_.conditions) {
       const std::optional<Key> key = as_key(condition);
       const auto column = key ? uncast(key->sides[right_side]) : std::nullopt;
-      column&& unmatched.erase(*column) > 0 ? strategy.keys.push_back(*key)
-                                            : strategy.other_conditions.push_back(condition);
+      const bool finds_version = column && unmatched.erase(*column) > 0;
+      finds_version ? strategy.keys.push_back(*key) : strategy.other_conditions.push_back(condition);
     }
     if (!unmatched.empty())
       fail_at(place, "a temporal join's condition must equate the right table's whole primary key");

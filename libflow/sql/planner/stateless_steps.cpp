@@ -97,8 +97,8 @@ Assembler::Stream Assembler::build(const Request& request, const Union&) {
   Stream all{.width = used.size()};
   for (const RelationPtr& input : request.relation->inputs) {
     const Stream one = exact(build(input, columns_of(input->fields, used)));
-    all.connections.insert(all.connections.end(), one.connections.begin(), one.connections.end());
-    all.steps.insert(all.steps.end(), one.steps.begin(), one.steps.end());
+    all.connections.append_range(one.connections);
+    all.steps.append_range(one.steps);
     all.updating |= one.updating;
     all.unrepeatable |= one.unrepeatable;
   }

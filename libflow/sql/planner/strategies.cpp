@@ -18,7 +18,7 @@ std::optional<GivenWindows> given_windows(const Expressions& keys, const Traits&
 }
 
 bool has_all(const Expressions& list, const Expressions& wanted) {
-  return std::ranges::all_of(wanted, [&](const Expression& value) { return std::ranges::count(list, value) > 0; });
+  return std::ranges::all_of(wanted, [&](const Expression& value) { return std::ranges::contains(list, value); });
 }
 
 /// Whether the aggregate, in terms of the windowing's columns, groups by its windows and reads them in no other way.

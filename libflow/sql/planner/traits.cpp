@@ -56,7 +56,7 @@ Traits Analysis::derive(const Relation& relation, const Scan& scan) {
   for (std::uint32_t index = 0; index < relation.width(); ++index) {
     if (table.columns[index].is_call("PROCTIME")) traits.columns[index].role = Role::processing_time;
     if (table.event_time == index) traits.columns[index].role = Role::event_time;
-    if (std::ranges::count(table.definition.primary_key, table.fields[index].name) > 0) key.insert(index);
+    if (std::ranges::contains(table.definition.primary_key, table.fields[index].name)) key.insert(index);
   }
   if (!key.empty()) traits.version_key = std::move(key);
   return traits;
@@ -146,7 +146,7 @@ Traits Analysis::derive(const Relation& relation, const Join& join) {
 }
 
 Traits Analysis::derive(const Relation& relation, const Over& over) {
-  const bool leads = std::ranges::count(over.functions, "LEAD", &PlaceCall::name) > 0;
+  const bool leads = std::ranges::contains(over.functions, "LEAD", &PlaceCall::name);
   if (over.frame.whole && !batch_) refuse_at(relation.place, "on a stream, a frame with FOLLOWING", "Use batch mode.");
   if (leads && !batch_) refuse_at(relation.place, "LEAD on a stream", "Use LAG, or batch mode.");
   return widened(relation, traits(relation.input()), keeps_only(pacing_time(relation, over.frame.order, "OVER")));

@@ -62,7 +62,7 @@ void parse_like_options(Cursor& in, CreateTable& table) {
     const std::string_view verb = in.accept_any({"INCLUDING", "EXCLUDING", "OVERWRITING"});
     if (verb.empty()) in.fail_expecting("INCLUDING, EXCLUDING or OVERWRITING");
     const bool all = in.at("ALL");
-    if (!all && std::ranges::count(features, in.peek().key) == 0) in.fail_expecting("ALL, OPTIONS or the like");
+    if (!all && !std::ranges::contains(features, in.peek().key)) in.fail_expecting("ALL, OPTIONS or the like");
     const std::string& named = in.take().key;
     for (const std::string_view feature : features) {
       if (!all && feature != named) continue;

@@ -52,7 +52,7 @@ PayloadTable value_of(const TableDefinition& table, const std::optional<PayloadT
   const bool except_key = TableOptions(table).choice("value.fields-include", {"ALL", "EXCEPT_KEY"}) != "ALL";
   PayloadTable value = payload_under(value_prefix(table), table);
   for (std::uint32_t index = 0; index < table.columns.size(); ++index) {
-    const bool left_to_key = except_key && key && std::ranges::count(key->columns, index) > 0;
+    const bool left_to_key = except_key && key && std::ranges::contains(key->columns, index);
     if (!table.columns[index].metadata && !left_to_key) value.columns.push_back(index);
   }
   if (value.columns.empty()) throw Error("the table " + table.name + " has no column for its messages' values to hold");
@@ -68,7 +68,7 @@ std::vector<std::string> options_of(const TableDefinition& table) {
                "scan.topic-partition-discovery.interval", "scan.skip-lost", "sink.delivery-guarantee",
                "sink.transactional-id-prefix", "sink.progress-topic", "sink.partitioner", "sink.parallelism"});
   for (const auto& [key, value] : table.options) {
-    if (key.starts_with(property_prefix) && std::ranges::count(keys, key) == 0) keys.push_back(key);
+    if (key.starts_with(property_prefix) && !std::ranges::contains(keys, key)) keys.push_back(key);
   }
   return keys;
 }
