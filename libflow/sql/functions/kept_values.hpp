@@ -3,6 +3,7 @@
 // The ways in which an aggregate keeps values, as rules for `AccumulatorOf`.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <functional>
@@ -216,7 +217,7 @@ struct Arrivals {
   static Text value_in(Text key) { return key.substr(1 + sizeof(std::uint64_t)); }
 
   static void append(State state, const std::string& value) {
-    const Bytes number = to_bytes(__builtin_bswap64(static_cast<std::uint64_t>(state.words[0]++)));
+    const Bytes number = to_bytes(std::byteswap(static_cast<std::uint64_t>(state.words[0]++)));
     tally_of(state).sorted.emplace(by_arrival + number + value, 1);
     tally_of(state).sorted.emplace(by_value + value + number, 1);
   }
