@@ -92,8 +92,6 @@ std::int64_t Type::ticks_per_milli() const {
 
 const Type& Type::part(std::size_t index) const { return fields[index].type; }
 
-bool operator==(const Type&, const Type&) = default;
-
 std::string to_string(const Type& type) {
   switch (type.id) {
     case TypeId::null: return "NULL";

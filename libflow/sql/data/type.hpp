@@ -97,7 +97,7 @@ struct Type {
   /// The type of `fields[index]`.
   const Type& part(std::size_t index) const;
 
-  friend bool operator==(const Type&, const Type&);
+  friend bool operator==(const Type&, const Type&) = default;
 };
 
 /// As SQL spells it: `DECIMAL(8, 2)`.
