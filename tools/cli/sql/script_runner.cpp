@@ -39,7 +39,7 @@ void check_overwrite_spares(std::set<std::string>& written, const Plan& plan) {
   written.merge(folders);
   if (folders.empty() || folders.size() == all) return;
   throw Error("with --overwrite, a statement set would remove what an earlier INSERT writes to " + *folders.begin() +
-              "\n  Move that INSERT into the set, or the set's own for that table out of it.");
+              "\n  Move that INSERT into the set, or write that table outside it.");
 }
 
 bool has_lasting_output(const Plan& plan) {
