@@ -74,6 +74,8 @@ class ExpandingOperator : public StretchOperator {
  private:
   /// Fills the added columns for one row, and returns how many results it has.
   virtual std::size_t expand(const RowBatch& batch, const Column& subject, std::uint32_t row, RowBatch& out) = 0;
+  /// Whether `expand` has filled the output before it was done, and so is to be given the same row again.
+  virtual bool is_midway() const { return false; }
 
   Rows map(const RowBatch& batch, Rows& rows, RowBatch& out) final {
     out.shape(expansion_.output);
@@ -83,7 +85,7 @@ class ExpandingOperator : public StretchOperator {
       do {
         const std::size_t results = expand(batch, batch.column(expansion_.subject), rows[taken], out);
         sources_.insert(sources_.end(), results, rows[taken]);
-      } while (++taken < rows.size() && sources_.size() < out.room());
+      } while (!is_midway() && ++taken < rows.size() && sources_.size() < out.room());
     } catch (...) {
       throw current_error(batch.origin(rows[taken]));
     }
@@ -138,9 +140,16 @@ class Repetition final : public ExpandingOperator {
   using ExpandingOperator::ExpandingOperator;
 
  private:
-  std::size_t expand(const RowBatch&, const Column& subject, std::uint32_t row, RowBatch&) override {
-    return subject.is_null(row) ? 0 : std::max<Int>(subject.get<Int>(row), 0);
+  std::size_t expand(const RowBatch&, const Column& subject, std::uint32_t row, RowBatch& out) override {
+    if (left_ == 0 && !subject.is_null(row)) left_ = std::max<Int>(subject.get<Int>(row), 0);
+    const Int copies = std::min<Int>(left_, std::max(out.room(), 1U));
+    left_ -= copies;
+    return copies;
   }
+
+  bool is_midway() const override { return left_ > 0; }
+
+  Int left_ = 0;
 };
 
 class WindowAssignment final : public ExpandingOperator {

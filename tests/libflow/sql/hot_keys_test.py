@@ -51,6 +51,14 @@ class HotKeys(ScriptTest):
             self.assertLessEqual(len(changes), PARTNERS + PARTNERS // 5)
             self.assertEqual(final_table(changes), {(7,): copies})
 
+    def test_the_copies_of_a_final_row_are_never_all_in_memory(self):
+        self.fill("x" * 20_000)
+        rows = "SELECT o.note FROM many m JOIN one o ON m.k = o.k EXCEPT ALL SELECT note FROM one"
+        self.assertEqual(self.rows(f"SET 'execution.runtime-mode' = 'batch';{TABLES}SELECT COUNT(note) FROM ({rows})"),
+                         [(PARTNERS - 1,)])
+        # They take 1,000 MB.
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024, 500)
+
     def test_the_pairs_are_never_all_in_memory(self):
         self.fill("x" * 20_000)
         for bounds in ("", "AND m.ts BETWEEN o.ts - INTERVAL '1' MINUTE AND o.ts"):
