@@ -39,9 +39,12 @@ class SideOperator final : public Operator {
     return replay<T>(*this, input, [&](Record<T>& record) {
       // In place: to copy a value whose parts were just written stalls the processor.
       Record<Both>& slot = out.slot();
-      slot.value.left.reset();
-      slot.value.right.reset();
-      (slot.value.*Side).emplace(std::move(record.value));
+      if constexpr (requires { requires Side == &Both::left; }) {
+        slot.value.right.reset();
+      } else {
+        slot.value.left.reset();
+      }
+      slot.value.*Side = std::move(record.value);
       slot.time = record.time;
       slot.origin = record.origin;
       out.commit();
