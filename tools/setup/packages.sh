@@ -14,7 +14,7 @@ packages_in() {
         libssl-dev zlib1g-dev libzstd-dev librdkafka-dev libre2-dev libicu-dev ;;
     library) echo "$(packages_in development)" ninja-build ccache libxxhash-dev libedit-dev ;;
     tests) echo "$catch2" python3 kcat iproute2 git dpkg-dev file chromium chromium-driver python3-selenium ;;
-    lint) echo git clang-format-22 clang-tidy-22 clang-tools-22 shellcheck flake8 mypy ;;
+    lint) echo git clang-format-22 clang-tidy-22 clang-tools-22 libclang-22-dev llvm-22-dev shellcheck flake8 mypy ;;
     bench) echo default-jdk-headless time ;;
   esac
 }

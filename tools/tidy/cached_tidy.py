@@ -24,6 +24,9 @@ ROOT = SCRIPT.parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "flow" / "clang-tidy"
 CACHE_SECONDS = 30 * 24 * 3600
 TIDY = "clang-tidy-22"
+PLUGIN = ROOT / "build" / "tools" / "tidy" / "libskip_system_headers.so"
+PLUGIN_SOURCE = SCRIPT.with_name("skip_system_headers.cpp")
+COMMON_HEADERS = SCRIPT.with_name("common_headers.h")
 FINDING_START = re.compile(r"^(?=(?:\S.*:\d+:\d+: )?(?:fatal error|error|warning): )", re.MULTILINE)
 
 
@@ -45,8 +48,9 @@ def load_units(database: Path, jobs: int) -> list[Unit]:
     entries = json.loads((ROOT / "build" / "compile_commands.json").read_text())
     units: dict[str, Unit] = {}
     for entry in entries:
-        # Warnings fail clang-tidy anyway, and without this flag CI and developers share their passes.
-        entry["arguments"] = [word for word in shlex.split(entry.pop("command")) if word != "-Werror"]
+        # Without -Werror, CI and developers share their passes. Without -O, all units share one precompiled header.
+        entry["arguments"] = [word for word in shlex.split(entry.pop("command"))
+                              if not word.startswith(("-Werror", "-O", "-Wno-maybe-uninitialized"))]
         unit = units.setdefault(entry["file"], Unit(Path(entry["file"]).resolve(), [], set()))
         unit.commands.append(entry["arguments"])
     database.write_text(json.dumps(entries))
@@ -83,7 +87,7 @@ def content_hash(path: str, _modified: int) -> str:
 def cache_entry(unit: Unit) -> Path:
     folders = {folder for path in unit.inputs if path.startswith(f"{ROOT}/") for folder in Path(path).parents}
     settings = [folder / ".clang-tidy" for folder in folders if folder.is_relative_to(ROOT)]
-    files = unit.inputs | {str(path) for path in [SCRIPT, *settings] if path.exists()}
+    files = unit.inputs | {str(path) for path in [SCRIPT, PLUGIN_SOURCE, COMMON_HEADERS, *settings] if path.exists()}
     lines = [tool_version(), *(word for command in unit.commands for word in command)]
     lines += sorted(f"{path.removeprefix(str(ROOT))} {content_hash(path, os.stat(path).st_mtime_ns)}" for path in files)
     return CACHE / hashlib.sha256("\n".join(lines).replace(str(ROOT), "").encode()).hexdigest()
@@ -100,7 +104,9 @@ def passed_before(unit: Unit) -> bool:
 def run_tidy(unit: Unit, database: Path) -> list[str]:
     """Returns the findings, each with its excerpt and notes. Only a pass has none."""
     entry = cache_entry(unit)
-    result = subprocess.run([TIDY, "--quiet", "-p", str(database.parent), str(unit.source)],
+    precompiled = [] if unit.source == PLUGIN_SOURCE else ["-include-pch", str(database.with_suffix(".pch"))]
+    result = subprocess.run([TIDY, f"--load={PLUGIN}", "--quiet", "-p", str(database.parent), str(unit.source),
+                             *(f"--extra-arg={word}" for word in precompiled)],
                             capture_output=True, text=True, errors="replace")
     findings = [finding for finding in FINDING_START.split(result.stdout) if finding.strip()]
     if findings:
@@ -115,6 +121,9 @@ def run_tidy(unit: Unit, database: Path) -> list[str]:
 
 def check(units: list[Unit], database: Path, jobs: int) -> int:
     """Prints each finding once, however many units include its header. Returns the number of units that failed."""
+    if units:
+        subprocess.run(["clang++-22", "-std=c++23", "-DNDEBUG", "-fpch-instantiate-templates", "-x", "c++-header",
+                        COMMON_HEADERS, "-o", database.with_suffix(".pch")], check=True)
     printed: set[str] = set()
     failures = 0
     pool = ThreadPoolExecutor(jobs)

@@ -14,7 +14,7 @@ static_assert(FileWindow::padding >= simdjson::SIMDJSON_PADDING);
 
 template <class Read>
 bool JsonDecoder::parse(std::string_view padded_text, Read read_root) {
-  has_escapes_ = padded_text.find('\\') != std::string_view::npos;
+  has_escapes_ = padded_text.contains('\\');
   is_malformed_ = false;
   matches_.clear();
   loose_faults_.clear();

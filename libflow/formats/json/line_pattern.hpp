@@ -57,7 +57,7 @@ struct LinePattern {
     std::size_t end = find(rest, 1, [&](ByteVector bytes) { return ends_text(bytes) | (bytes < 0); });
     if (end < rest.size() && static_cast<signed char>(rest[end]) < 0) [[unlikely]] {
       end = find(rest, end, ends_text);
-      if (!simdjson::validate_utf8(rest.data(), end)) return false;
+      if (!simdjson::validate_utf8(rest.substr(0, end))) return false;
     }
     if (end == rest.size() || rest[end] != '"') return false;
     value = {{rest.data() + 1, end - 1}, RawValue::Shape::quoted};
@@ -69,7 +69,7 @@ struct LinePattern {
     const std::size_t digits = find(rest, 0, [](ByteVector bytes) { return (bytes < '0') | (bytes > '9'); });
     const std::size_t end =
         find(rest, 0, [](ByteVector bytes) { return (bytes == ',') | (bytes == '}') | (bytes <= ' '); });
-    value = {{rest.data(), end}, rest.starts_with('n') ? RawValue::Shape::null : RawValue::Shape::bare};
+    value = {rest.substr(0, end), rest.starts_with('n') ? RawValue::Shape::null : RawValue::Shape::bare};
     const bool is_plain_integer = end > 0 && digits == end && rest.front() != '0';
     rest.remove_prefix(end);
     return is_plain_integer || is_json_literal(value.text);
