@@ -10,8 +10,7 @@ namespace flow {
 
 std::string quoted_for_shell(const std::string& word) {
   const auto plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=.,:/@%").find(static_cast<char>(letter)) != std::string::npos;
+    return std::isalnum(letter) != 0 || std::string_view("_-+=.,:/@%").contains(static_cast<char>(letter));
   };
   if (!word.empty() && std::ranges::all_of(word, plain)) return word;
   std::string quoted = "'";

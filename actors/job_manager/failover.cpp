@@ -20,7 +20,7 @@ Trouble Failover::trouble_in(const UpdateTaskExecutionState& update, const JobGr
 }
 
 bool Failover::take(const Trouble& trouble, std::uint64_t records_read) {
-  if (setback_ && !(setback_->fault == Fault::outage && trouble.explains_outage)) return false;
+  if (setback_ && (setback_->fault != Fault::outage || !trouble.explains_outage)) return false;
   const Failure& failure = trouble.failure;
   const std::string place = failure.message + (failure.place ? std::to_string(failure.place->offset) : "");
   setback_ = restarts_.delay_after(trouble.fault, place, records_read).transform([&](Duration delay) {

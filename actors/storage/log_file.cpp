@@ -12,7 +12,7 @@ void LogFile::append(std::string_view text) const {
   std::ofstream out(path_, std::ios::app);
   out << text << std::flush;
   std::error_code ignored;
-  if (out && std::cmp_greater_equal(std::streamoff(out.tellp()), full_bytes))
+  if (out && std::cmp_greater_equal(static_cast<std::streamoff>(out.tellp()), full_bytes))
     std::filesystem::rename(path_, older(), ignored);
 }
 

@@ -24,7 +24,7 @@ concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 
 /// A tuple, a pair or a `std::array`.
 template <class T>
-concept TupleLike = !Described<T> && requires { std::tuple_size<T>::value; };
+concept TupleLike = !Described<T> && requires { std::tuple_size<T>::value; };  // NOLINT(modernize-type-traits)
 
 /// A container that can grow, other than a string: a vector, a set, a map.
 template <class T>
@@ -74,7 +74,7 @@ using PartsOf = boost::mp11::mp_transform<std::remove_cvref_t, decltype(tie_part
 /// holds a collection of itself.
 template <template <class> class Test, class T, class... Enclosing>
 consteval bool holds_type() {
-  if constexpr ((std::same_as<T, Enclosing> || ...)) {
+  if constexpr ((std::same_as<T, Enclosing> || ...)) {  // NOLINT(bugprone-branch-clone)
     return false;
   } else if constexpr (Test<T>::value) {
     return true;

@@ -21,7 +21,7 @@ flow::Feeder<Number>::behavior_type counter() {
       [](const flow::Demand& demand) {
         const std::uint64_t count = std::min<std::uint64_t>(demand.count, many - demand.from);
         flow::Supply<Number> supply{demand.from, std::vector<Number>(count), demand.from + count == many};
-        std::iota(supply.records.begin(), supply.records.end(), demand.from);
+        std::ranges::iota(supply.records, demand.from);
         return supply;
       },
       [](const flow::Committed&) {},

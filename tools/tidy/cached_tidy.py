@@ -27,6 +27,8 @@ TIDY = "clang-tidy-22"
 PLUGIN = ROOT / "build" / "tools" / "tidy" / "libskip_system_headers.so"
 PLUGIN_SOURCE = SCRIPT.with_name("skip_system_headers.cpp")
 COMMON_HEADERS = SCRIPT.with_name("common_headers.h")
+# Without these, CI and developers share their passes, and all units one precompiled header.
+DROPPED_FLAGS = ("-Werror", "-Wno-maybe-uninitialized", "-O", "-march", "-pthread")
 FINDING_START = re.compile(r"^(?=(?:\S.*:\d+:\d+: )?(?:fatal error|error|warning): )", re.MULTILINE)
 
 
@@ -48,9 +50,8 @@ def load_units(database: Path, jobs: int) -> list[Unit]:
     entries = json.loads((ROOT / "build" / "compile_commands.json").read_text())
     units: dict[str, Unit] = {}
     for entry in entries:
-        # Without -Werror, CI and developers share their passes. Without -O, all units share one precompiled header.
         entry["arguments"] = [word for word in shlex.split(entry.pop("command"))
-                              if not word.startswith(("-Werror", "-O", "-Wno-maybe-uninitialized"))]
+                              if not word.startswith(DROPPED_FLAGS)]
         unit = units.setdefault(entry["file"], Unit(Path(entry["file"]).resolve(), [], set()))
         unit.commands.append(entry["arguments"])
     database.write_text(json.dumps(entries))

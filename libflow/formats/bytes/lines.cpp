@@ -6,7 +6,7 @@ char find_line_end(FileWindow& head) {
   for (;;) {
     head.extend();
     const std::string_view bytes = head.bytes();
-    if (bytes.find('\n') != std::string_view::npos) return '\n';
+    if (bytes.contains('\n')) return '\n';
     // The last byte may be half of a CRLF.
     if (!bytes.empty() && bytes.find('\r') < bytes.size() - 1) return '\r';
     if (head.holds_the_end() || bytes.size() > max_record_bytes) return '\n';

@@ -117,7 +117,7 @@ bool CsvDecoder::decode_text(const Cell& cell, const BoundColumn& column, void* 
     return fail(column.label, fmt::format("{} {}", excerpt(text), not_utf8));
   }
   if (layout_.padded && !cell.quoted) text = trimmed(text);
-  if (layout_.crlf && cell.quoted && text.find("\r\n") != std::string_view::npos) {
+  if (layout_.crlf && cell.quoted && text.contains("\r\n")) {
     text = scratch_ = with_line_feeds(text);
   }
   return scalars_.parse(verbatim_ ? text : without_formula_guard(text), *column.type, value, layout_.decimal_mark);

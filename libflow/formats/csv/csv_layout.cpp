@@ -125,7 +125,7 @@ class Detector {
     return *std::move(best);
   }
 
-  bool lacks(char separator) const { return head_.bytes.find(separator) == std::string_view::npos; }
+  bool lacks(char separator) const { return !head_.bytes.contains(separator); }
 
   std::vector<SampleRow> sample(char separator, std::size_t most_rows) const {
     return sample_rows(head_.bytes.substr(skipped_), head_.is_whole_file, {separator, head_.line_end}, most_rows);

@@ -34,7 +34,7 @@ CsvLayout declared_csv_layout(const FileHead& head, const FileInput& input, cons
   for (const char separator : input.header == false ? "" : separators) {
     CsvDialect dialect = layout.dialect;
     dialect.separator = separator;
-    if (width > 1 && head.bytes.find(separator) == std::string_view::npos) continue;
+    if (width > 1 && !head.bytes.contains(separator)) continue;
     const std::optional<SampleRow> top = first_full_row(head, dialect, width);
     const Naming naming = top ? matcher.as_header(*top) : Naming();
     if (naming.named < width || !naming.tie.empty()) continue;

@@ -37,7 +37,7 @@ bool JsonDecoder::decode(std::string_view text, void* value) {
 }
 
 [[gnu::always_inline]] inline bool JsonDecoder::read(Json& json, JsonBinding& binding, void* value) {
-  Type found{};
+  Type found = Type::null;
   if (!check(json.type().get(found))) return false;
   if (found == Type::object || found == Type::array) return read_container(json, found == Type::object, binding, value);
 
@@ -168,7 +168,7 @@ bool JsonDecoder::read_map(Json& json, JsonBinding& binding, void* items) {
 }
 
 bool JsonDecoder::skip(Json& json) {
-  Type found{};
+  Type found = Type::null;
   if (!check(json.type().get(found))) return false;
   if (found == Type::array) return for_each_element(json, [&](Json& element) { return skip(element); });
   if (found == Type::object) {

@@ -9,7 +9,7 @@ namespace flow::formats {
 using Shape = RawValue::Shape;
 
 [[gnu::always_inline]] inline bool JsonDecoder::read_raw(Json& json, RawValue& value) {
-  Type found{};
+  Type found = Type::null;
   if (!check(json.type().get(found))) return false;
   if (found == Type::object || found == Type::array) return read_raw_container(json, value);
   return take_scalar(json, found, value);
@@ -26,7 +26,7 @@ bool JsonDecoder::read_raw_container(Json& json, RawValue& value) {
 
 /// A key binds only to the field of exactly its name, and the last of its values counts.
 bool JsonDecoder::read_raw_fields(Json& json) {
-  Type found{};
+  Type found = Type::null;
   if (!check(json.type().get(found))) return false;
   if (found != Type::object) return skip(json) && fail(excerpt(text_) + " is not a JSON object");
   std::size_t position = 0;
@@ -47,7 +47,7 @@ bool JsonDecoder::parse_raw_line(std::string_view line, RawRecord& record) {
 bool JsonDecoder::split(std::string_view text, RawValue& whole, std::vector<RawMember>& parts) {
   parts.clear();
   return parse_any(text, [&](Json& json) {
-    Type found{};
+    Type found = Type::null;
     if (!check(json.type().get(found))) return false;
     if (found != Type::object && found != Type::array) return read_raw(json, whole);
     whole = {trimmed({padded_copy_.data() + 1, text.size()}), found == Type::object ? Shape::object : Shape::array};

@@ -10,7 +10,7 @@ std::string printable(std::string_view text, std::string_view kept) {
   std::string shown;
   for (std::size_t length = 1; !text.empty(); text.remove_prefix(length)) {
     length = 1;
-    if ((text[0] >= ' ' && text[0] <= '~') || kept.find(text[0]) != std::string_view::npos) {
+    if ((text[0] >= ' ' && text[0] <= '~') || kept.contains(text[0])) {
       shown += text[0];
       continue;
     }

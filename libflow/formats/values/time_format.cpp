@@ -67,7 +67,7 @@ TimeFormat::TimeFormat(const std::string& format, const TimeZone& zone) : zone_(
     epoch_exponent_ = unit->second;
     return;
   }
-  if (format.find('%') == std::string::npos) {
+  if (!format.contains('%')) {
     throw Error(
         fmt::format("{} is not a time format\n  Give .time_format(...) a strptime pattern such as "
                     "\"%d/%m/%Y %H:%M:%S\", or epoch_seconds, epoch_millis, epoch_micros or epoch_nanos.",
@@ -83,7 +83,7 @@ TimeFormat::TimeFormat(const std::string& format, const TimeZone& zone) : zone_(
                                      {"%z", "%Ez"}}) {
     boost::algorithm::replace_all(pattern_, usual, exact);
   }
-  pattern_has_offset_ = pattern_.find("%Ez") != std::string::npos || pattern_.find("%s") != std::string::npos;
+  pattern_has_offset_ = pattern_.contains("%Ez") || pattern_.contains("%s");
   mismatch_ = fmt::format("is not a time in the format of .time_format({})", excerpt(format));
 }
 

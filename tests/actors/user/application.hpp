@@ -15,7 +15,7 @@ using Numbers = std::vector<std::int64_t>;
 
 inline Numbers up_to(std::size_t end) {
   Numbers numbers(end);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::iota(numbers, 0);
   return numbers;
 }
 
@@ -42,7 +42,7 @@ inline Feeder<std::int64_t>::behavior_type counter(std::uint64_t count) {
   return {
       [count](const Demand& demand) {
         Supply<std::int64_t> supply{demand.from, Numbers(std::min<std::uint64_t>(demand.count, count - demand.from))};
-        std::iota(supply.records.begin(), supply.records.end(), demand.from);
+        std::ranges::iota(supply.records, demand.from);
         supply.last = demand.from + supply.records.size() == count;
         return supply;
       },

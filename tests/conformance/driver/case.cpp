@@ -44,14 +44,16 @@ WindowSpec parse_windows(Json spec) {
 }
 
 Element parse_element(simdjson::dom::array fields) {
-  const auto at = [&](std::size_t index) { return index < fields.size() ? std::int64_t(fields.at(index)) : 0; };
+  const auto at = [&](std::size_t index) {
+    return index < fields.size() ? static_cast<std::int64_t>(fields.at(index)) : 0;
+  };
   if (fields.size() == 1) return {.time = flow::Timestamp::from_millis(at(0)), .is_watermark = true};
   return {at(0), flow::Timestamp::from_millis(at(1)), at(2), at(3)};
 }
 
 ValveEvent parse_valve_event(simdjson::dom::array fields) {
-  return {std::string(std::string_view(fields.at(0))), std::uint64_t(fields.at(1)),
-          flow::Timestamp::from_millis(fields.size() > 2 ? std::int64_t(fields.at(2)) : 0)};
+  return {std::string(std::string_view(fields.at(0))), static_cast<std::uint64_t>(fields.at(1)),
+          flow::Timestamp::from_millis(fields.size() > 2 ? static_cast<std::int64_t>(fields.at(2)) : 0)};
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ struct Counting : Machine {
 
   bool has_file(const std::string& folder, const std::string& part_of_name) {
     return std::ranges::any_of(paths_below(folder),
-                               [&](const std::string& path) { return path.find(part_of_name) != std::string::npos; });
+                               [&](const std::string& path) { return path.contains(part_of_name); });
   }
 
   std::vector<Events> quarters{{at(1, "a"), at(2, "b"), at(3, "a"), at(11, "b")},
@@ -481,10 +481,9 @@ TEST_CASE("an exception that is thrown once restarts the job, with exact results
   const Summary summary = counting.run_to_end(2);
   CHECK(counting.has_each_row_once());
   CHECK(summary.read == 13);
-  CHECK(summary.written == (collects ? 16 : 8));
-  CHECK(std::ranges::count_if(summary.warnings, [](const std::string& text) {
-          return text.find("starts again") != std::string::npos;
-        }) == 1);
+  CHECK(summary.written == (collects ? 16U : 8U));
+  CHECK(std::ranges::count_if(summary.warnings,
+                              [](const std::string& text) { return text.contains("starts again"); }) == 1);
   std::ranges::sort(collected);
   if (collects) CHECK(collected == counting.committed_lines("out"));
 }

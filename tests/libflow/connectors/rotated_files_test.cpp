@@ -35,7 +35,7 @@ class RealFolder {
   /// For what log rotation's own tools do.
   void shell(const std::string& command) const {
     const std::string in_folder = "cd '" + path_ + "' && " + command;
-    REQUIRE(std::system(in_folder.c_str()) == 0);
+    REQUIRE(std::system(in_folder.c_str()) == 0);  // NOLINT(bugprone-command-processor)
   }
 
   void start(const FileSource<std::string>& source) {

@@ -100,7 +100,7 @@ TEST_CASE_METHOD(JobWithKeys, "a key is hot only well above a subtask's share, a
 /// Refuses to make files below a checkpoint's folder.
 struct FailingDisk : MemoryFileSystem {
   std::unique_ptr<OutputFile> create(const std::string& path) override {
-    if (failures > 0 && path.find("/chk-") != std::string::npos) {
+    if (failures > 0 && path.contains("/chk-")) {
       --failures;
       throw Outage("the disk does not answer");
     }

@@ -34,6 +34,7 @@ TEST_CASE("A line reads the same after one of its own shape as after one of anot
   const std::array<std::string, 22> pieces = {"",  "\"",   "\\",   "\\n",      ",",    "}",   "{", "[1]",
                                               " ", "\t",   "0",    "7",        "-",    ".",   "e", "n",
                                               ":", "null", "true", "\xC3\xA9", "\xC3", "\x01"};
+  const auto after = [](const std::string& first, const std::string& line) { return read(first + "\n" + line, json); };
   std::mt19937 random(1);
   int accepted = 0;
   for (int round = 0; round < 4000; ++round) {
@@ -43,9 +44,9 @@ TEST_CASE("A line reads the same after one of its own shape as after one of anot
       const std::size_t length = random() % 4;
       line.replace(position, length, pieces[random() % pieces.size()]);
     }
-    const Rows after_usual = read(usual + "\n" + line, json);
+    const Rows after_usual = after(usual, line);
     CAPTURE(line);
-    REQUIRE(after_usual.at(1) == read(unlike + "\n" + line, json).at(1));
+    REQUIRE(after_usual.at(1) == after(unlike, line).at(1));
     accepted += after_usual.at(1).starts_with('{') ? 1 : 0;
   }
   CHECK(accepted > 400);

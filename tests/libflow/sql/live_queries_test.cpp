@@ -20,7 +20,7 @@ struct LiveQuery : Sandbox {
       tables.execute("CREATE VIEW p" + name + " AS SELECT *, PROCTIME() AS now FROM " + name);
     };
     add("l", left);
-    if (select.find("JOIN") != std::string::npos) add("r", right);
+    if (select.contains("JOIN")) add("r", right);
     tables.execute(settings);
     tables.changes<std::string>("SELECT CAST(x AS STRING) FROM (" + select + ") AS t (x)").write(out);
     options.parallelism = parallelism;

@@ -27,7 +27,8 @@ TEST_CASE("a key's windows are found by their ends, as in a map, while they grow
     if (found != nullptr) REQUIRE(*found->content == expected->second);
     if (adds && model.emplace(end, -end).second) {
       Pane pane{{Timestamp(), Timestamp::from_millis(end)}, std::make_unique<std::int64_t>(-end)};
-      REQUIRE(*windows.insert(std::move(pane)).content == -end);
+      const Pane& inserted = windows.insert(std::move(pane));
+      REQUIRE(*inserted.content == -end);
     } else if (!adds && found != nullptr) {
       const Pane* first = windows.ending_from(Timestamp::min());
       windows.erase(*found);

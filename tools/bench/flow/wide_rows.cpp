@@ -22,7 +22,7 @@ BOOST_DESCRIBE_STRUCT(WideOrder, (), (user_id, numbers, note, order_time))
 void wide_rows(flow::Job& job, const Settings& settings, Checksum& checksum) {
   const auto widen = [](const Order& order, WideOrder& row) {
     row.user_id = order.user_id;
-    std::iota(row.numbers.begin(), row.numbers.end(), order.order_id);
+    std::ranges::iota(row.numbers, order.order_id);
     row.note.assign(100 + order.amount % 200, 'x');
     row.order_time = order.order_time;
   };
