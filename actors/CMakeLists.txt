@@ -17,7 +17,8 @@ add_custom_command(OUTPUT embedded_page.cpp
   DEPENDS web/embed_page.cmake ${page_sources})
 set_source_files_properties(web/rest_pages.cpp PROPERTIES COMPILE_DEFINITIONS FLOW_VERSION="${PROJECT_VERSION}")
 # It compiles Boost.JSON itself, in which GCC sees a fault that is not there.
-set_source_files_properties(web/json.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+set_source_files_properties(web/json.cpp PROPERTIES COMPILE_OPTIONS
+  $<$<AND:$<BOOL:${PROJECT_IS_TOP_LEVEL}>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
 
 add_library(flow STATIC ${sources} embedded_page.cpp)
 add_library(flow::flow ALIAS flow)

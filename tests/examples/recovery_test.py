@@ -83,15 +83,25 @@ class Recovery(unittest.TestCase):
             time.sleep(0.001)
         return False
 
+    def start_and_freeze(self):
+        """On a busy machine the job can slip through to its end. The folder is then put back, for another try."""
+        before = shutil.copytree(self.folder, self.enterContext(tempfile.TemporaryDirectory()), dirs_exist_ok=True)
+        for _ in range(10):
+            if self.freeze_after_a_checkpoint(process := self.start()):
+                return process
+            self.assertEqual(process.returncode, 0, process.stderr.read())
+            for name in ("out", ".flow"):
+                shutil.rmtree(self.folder / name, ignore_errors=True)
+            shutil.copytree(before, self.folder, dirs_exist_ok=True)
+        self.fail("the job always ended before a checkpoint")
+
     def kill_after_a_checkpoint(self):
-        process = self.start()
-        self.assertTrue(self.freeze_after_a_checkpoint(process))
+        process = self.start_and_freeze()
         process.kill()
         process.wait()
 
     def stop(self, signal_number):
-        process = self.start()
-        self.assertTrue(self.freeze_after_a_checkpoint(process))
+        process = self.start_and_freeze()
         process.send_signal(signal_number)
         process.send_signal(signal.SIGCONT)
         errors = process.communicate(timeout=DEADLINE_SECONDS)[1]
@@ -228,8 +238,7 @@ class Recovery(unittest.TestCase):
         self.assert_output_is_undisturbed()
 
     def test_a_second_process_is_refused_while_the_first_lives(self):
-        first = self.start()
-        self.assertTrue(self.freeze_after_a_checkpoint(first))
+        first = self.start_and_freeze()
         self.assertIn("already running", self.run_to_end(code=1))
         first.send_signal(signal.SIGCONT)
         self.assertEqual(first.wait(DEADLINE_SECONDS), 0)

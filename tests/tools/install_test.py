@@ -58,7 +58,8 @@ class Installed(ProjectTest):
             find_package(flow 0.1 REQUIRED)
             add_executable(job job.cpp)
             target_link_libraries(job PRIVATE flow::flow flow::sql flow::kafka)""")
-        (command,) = self.commands_of(project, f"-DCMAKE_PREFIX_PATH={self.folder / 'prefix'}").values()
+        (command,) = self.commands_of(project, f"-DCMAKE_PREFIX_PATH={self.folder / 'prefix'}",
+                                      "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF").values()
         self.assertNotIn(" -W", command)
         self.assertNotIn(str(ROOT), command)
         self.call("sh", "-c", command + " -E", cwd=project / "build")

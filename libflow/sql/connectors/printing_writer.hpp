@@ -22,7 +22,7 @@ class PrintingWriter : public RowWriter {
     lines_.clear();
   }
 
-  Bytes prepare(const CheckpointOrder& checkpoint) final {
+  Bytes prepare(const CheckpointOrder& checkpoint) override {
     if (checkpoint.closing) close();
     flush();
     return {};

@@ -113,12 +113,20 @@ class ResultPrinter {
 
 class ResultWriter final : public PrintingWriter {
  public:
-  ResultWriter(const OperatorContext& context, Fields fields, bool updating, ResultFormat format)
-      : PrintingWriter(context), printer_(std::move(fields), updating, format, context.options.time_zone) {}
+  ResultWriter(const OperatorContext& context, Fields fields, bool updating, ResultFormat format, bool is_live)
+      : PrintingWriter(context),
+        printer_(std::move(fields), updating, format, context.options.time_zone),
+        clock_(context.environment.clock),
+        measures_until_(is_live ? Timestamp::min() : clock_.now() + std::chrono::seconds(1)) {}
 
   void flush() override {
-    printer_.flush(lines_);
+    if (clock_.now() >= measures_until_) printer_.flush(lines_);
     PrintingWriter::flush();
+  }
+
+  Bytes prepare(const CheckpointOrder& checkpoint) override {
+    measures_until_ = Timestamp::min();
+    return PrintingWriter::prepare(checkpoint);
   }
 
  private:
@@ -126,13 +134,17 @@ class ResultWriter final : public PrintingWriter {
   void close() override { printer_.close(lines_); }
 
   ResultPrinter printer_;
+  const Clock& clock_;
+  /// A table waits for more rows until then, so that a short result's columns fit all of it, however it was batched.
+  Timestamp measures_until_;
 };
 
 }  // namespace
 
-Node result_sink(const Fields& fields, bool updating, ResultFormat format) {
+Node result_sink(const Fields& fields, bool updating, ResultFormat format, bool is_live) {
   return row_sink(fields, PrintingWriter::traits(), [=](const OperatorContext& context) {
-    return std::make_unique<ResultWriter>(context, updating ? apart_from_change(fields) : fields, updating, format);
+    return std::make_unique<ResultWriter>(context, updating ? apart_from_change(fields) : fields, updating, format,
+                                          is_live);
   });
 }
 

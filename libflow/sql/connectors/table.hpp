@@ -62,7 +62,7 @@ Node table_sink(const TableDefinition& table, const TableWrite& write);
 enum class ResultFormat : std::uint8_t { table, json, csv };
 
 /// A sink that prints a query's rows on standard output.
-Node result_sink(const Fields& fields, bool updating, ResultFormat format);
+Node result_sink(const Fields& fields, bool updating, ResultFormat format, bool is_live);
 /// Rows of text, such as those of SHOW and DESCRIBE, as `result_sink` would print them. An empty optional is NULL.
 std::string format_result(const std::vector<std::string>& names,
                           const std::vector<std::vector<std::optional<std::string>>>& rows, ResultFormat format);

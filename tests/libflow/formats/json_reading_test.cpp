@@ -37,7 +37,7 @@ TEST_CASE("A line reads the same after one of its own shape as after one of anot
   const auto after = [](const std::string& first, const std::string& line) { return read(first + "\n" + line, json); };
   std::mt19937 random(1);
   int accepted = 0;
-  for (int round = 0; round < 4000; ++round) {
+  for (int round = 0; round < 6000; ++round) {
     std::string line = usual;
     for (auto edits = 1 + random() % 2; edits > 0; --edits) {
       const std::size_t position = random() % line.size();

@@ -12,10 +12,14 @@
 namespace flow::sql {
 namespace {
 
+bool is_live_source(const Node& node) {
+  return node.source && (!node.source->traits().finite || node.source->traits().reads_standard_input);
+}
+
 Plan plan_for(const Query& query, ResultFormat format) {
   Plan plan;
   if (std::optional<RowStream> rows = query.add_to(plan)) {
-    Node sink = result_sink(rows->fields, rows->updating, format);
+    Node sink = result_sink(rows->fields, rows->updating, format, std::ranges::any_of(plan.nodes(), is_live_source));
     sink.inputs = std::move(rows->connections);
     plan.add(std::move(sink));
   }
