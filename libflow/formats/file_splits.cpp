@@ -33,7 +33,7 @@ std::optional<std::uint64_t> find_cut(const OpenFile& file, const FileLayout& la
 }  // namespace
 
 void check_options(const FileInput& input, const Schema& schema, const TimeZone& zone) {
-  if (input.separator && std::string_view("\"\r\n").find(*input.separator) != std::string_view::npos) {
+  if (input.separator && std::string_view("\"\r\n").contains(*input.separator)) {
     throw Error("a quote or a line end cannot be the .separator(...)");
   }
   if (input.decimal_mark && input.decimal_mark != '.' && input.decimal_mark != ',') {

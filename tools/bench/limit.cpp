@@ -13,6 +13,7 @@
 #include <fstream>
 #include <limits>
 #include <map>
+#include <print>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -63,16 +64,16 @@ struct Event {
 inline Event make_event(const Options& o, u64 i) {
   const u64 a = mix(o.seed + (2 * i + 1) * golden_gamma);
   const u64 b = mix(o.seed + (2 * i + 2) * golden_gamma);
-  const i64 base = epoch + i64(i * 1000 / o.rate);
-  const i64 amount = 1 + i64((b >> 32) * 100'000 >> 32);
-  return {.order_id = i64(i),
-          .user_id = i64((a >> 32) * o.keys >> 32),
-          .product_id = i64((a & 0xFFFFFFFF) * o.keys >> 32),
+  const i64 base = epoch + static_cast<i64>(i * 1000 / o.rate);
+  const i64 amount = 1 + static_cast<i64>((b >> 32) * 100'000 >> 32);
+  return {.order_id = static_cast<i64>(i),
+          .user_id = static_cast<i64>((a >> 32) * o.keys >> 32),
+          .product_id = static_cast<i64>((a & 0xFFFFFFFF) * o.keys >> 32),
           .amount = amount,
-          .time = base + i64(b & 511),
+          .time = base + static_cast<i64>(b & 511),
           .has_payment = (b >> 9 & 3) != 0,
-          .paid = amount + i64(b >> 11 & 255),
-          .pay_time = base + 2000 + i64(b >> 19 & 511)};
+          .paid = amount + static_cast<i64>(b >> 11 & 255),
+          .pay_time = base + 2000 + static_cast<i64>(b >> 19 & 511)};
 }
 
 // Eight lower-case hex digits, in memory order on a little-endian machine.
@@ -86,8 +87,8 @@ u64 hex8(std::uint32_t bits) {
 }
 
 std::array<char, 20> make_sku(i64 product_id) {
-  const u64 bits = mix(u64(product_id) + golden_gamma);
-  const std::array digits{hex8(std::uint32_t(bits >> 32)), hex8(std::uint32_t(bits))};
+  const u64 bits = mix(static_cast<u64>(product_id) + golden_gamma);
+  const std::array digits{hex8(static_cast<std::uint32_t>(bits >> 32)), hex8(static_cast<std::uint32_t>(bits))};
   std::array<char, 20> text{'s', 'k', 'u', '-'};
   std::memcpy(&text[4], digits.data(), sizeof digits);
   return text;
@@ -347,7 +348,8 @@ i64 parse_time(std::string_view text) {
   const auto digit = [&](std::size_t at) { return at < text.size() ? text[at] - '0' : 0; };
   const auto two = [&](std::size_t at) { return digit(at) * 10 + digit(at + 1); };
   const i64 day = sys_days(year(two(0) * 100 + two(2)) / two(5) / two(8)).time_since_epoch().count();
-  return (((day * 24 + two(11)) * 60 + two(14)) * 60 + two(17)) * one_second + i64(two(20) * 10 + digit(22));
+  return (((day * 24 + two(11)) * 60 + two(14)) * 60 + two(17)) * one_second +
+         static_cast<i64>(two(20) * 10 + digit(22));
 }
 
 std::string format_time(i64 time) {
@@ -378,8 +380,8 @@ void read_lines(const fs::path& folder, auto on_line) {
     while (file) {
       if (rest.size() == chunk) throw std::runtime_error("line too long in " + entry.path().string());
       std::char_traits<char>::move(buffer.data(), rest.data(), rest.size());
-      file.read(buffer.data() + rest.size(), std::streamsize(chunk - rest.size()));
-      rest = {buffer.data(), rest.size() + std::size_t(file.gcount())};
+      file.read(buffer.data() + rest.size(), static_cast<std::streamsize>(chunk - rest.size()));
+      rest = {buffer.data(), rest.size() + static_cast<std::size_t>(file.gcount())};
       for (std::size_t end; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1)) {
         on_line(rest.substr(0, end));
       }
@@ -542,7 +544,7 @@ void run(std::vector<std::string_view> args) {
   }
   if (command == "checksum") {
     const Result result = checksum_output(o);
-    std::printf("{\"rows\":%" PRIu64 ",\"checksum\":\"%016" PRIx64 "\"}\n", result.rows, result.checksum);
+    std::println(R"({{"rows":{},"checksum":"{:016x}"}})", result.rows, result.checksum);
     return;
   }
   const auto start = std::chrono::steady_clock::now();
@@ -550,16 +552,15 @@ void run(std::vector<std::string_view> args) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::printf("{\"workload\":\"%s\",\"events\":%" PRIu64
-              ",\"seconds\":%.3f,\"events_per_second\":%.0f,"
-              "\"rows\":%" PRIu64 ",\"checksum\":\"%016" PRIx64 "\",\"peak_rss_mb\":%ld}\n",
-              std::string(workload->name).c_str(), o.events, seconds, double(o.events) / seconds, result.rows,
-              result.checksum, usage.ru_maxrss / 1024);
+  std::println(
+      R"({{"workload":"{}","events":{},"seconds":{:.3f},"events_per_second":{:.0f},"rows":{},"checksum":"{:016x}","peak_rss_mb":{}}})",
+      workload->name, o.events, seconds, static_cast<double>(o.events) / seconds, result.rows, result.checksum,
+      usage.ru_maxrss / 1024);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try { run({argv + 1, argv + argc}); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 2;
 }

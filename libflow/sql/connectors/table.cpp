@@ -66,7 +66,7 @@ void check_table(const TableDefinition& table) {
   if (!table.partitioned_by.empty() && !connector.has_folders)
     throw Error("the connector " + connector.name + " has no partitions");
   std::vector<std::uint32_t> all(table.columns.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   if (connector.source != nullptr) connector.source(table, all);
   if (connector.sink != nullptr) connector.sink(table, {});
 }

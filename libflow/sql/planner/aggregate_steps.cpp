@@ -96,6 +96,7 @@ Assembler::Stream Assembler::build_window_aggregate(const Request& request, cons
 Assembler::Stream Assembler::build(const Request& request, const Multiset& multiset) {
   const Relation& relation = *request.relation;
   std::vector<Feed> feeds;
+  feeds.reserve(relation.inputs.size());
   for (const RelationPtr& input : relation.inputs) feeds.push_back(feed(input, {.key = columns_of(input->fields)}));
   Results results;
   results.add_own(relation.fields, from_to(0, relation.width()));

@@ -65,7 +65,7 @@ std::vector<std::string> Assembler::explain() const {
 }
 
 Assembler::Stream Assembler::build(const RelationPtr& relation, const Expressions& wanted) {
-  const auto visit = [&](const auto& what) { return build(Request{relation, wanted}, what); };
+  const auto visit = [&](const auto& what) { return this->build(Request{relation, wanted}, what); };
   return at_place(relation->place, [&] { return std::visit(visit, relation->what); });
 }
 
@@ -141,7 +141,7 @@ Assembler::Stream Assembler::add(Node node, const std::vector<Stream>& inputs, s
   node.kind.insert(0, name_prefix_);
   // What takes a row back must follow it on its channel.
   Positions all(width);
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   const Connection output{.from = plan_.add(std::move(node)),
                           .make_partitioner = updating ? by_columns(std::move(all)) : rows_in_turn()};
   Stream stream{{output}, {std::make_shared<const Step>(std::move(step))}, width, updating};

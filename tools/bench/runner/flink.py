@@ -40,7 +40,8 @@ class Flink:
 
     def recorded(self, name: str, measure: Callable[[], Report], *job: object) -> Report:
         """What `measure` gives, or may be reused from an equal `job`."""
-        mark = hashlib.sha256(repr((JVM_OPTIONS, *job)).encode()).hexdigest()[:16]
+        tuning = JVM_OPTIONS, sorted(source.read_text() for source in SOURCES)
+        mark = hashlib.sha256(repr((tuning, *job)).encode()).hexdigest()[:16]
         record = self._folder / "results" / f"{name}-{mark}.json"
         if not (self._reuse and record.exists()):
             record.parent.mkdir(parents=True, exist_ok=True)
