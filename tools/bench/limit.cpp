@@ -125,7 +125,7 @@ template <i64 Size, class Content>
 class Windows {
  public:
   Content& at(i64 time) {
-    if (u64(time - recent_start_) >= u64(Size)) [[unlikely]] {
+    if (static_cast<u64>(time - recent_start_) >= static_cast<u64>(Size)) [[unlikely]] {
       recent_start_ = time / Size * Size;
       recent_ = &open_[recent_start_];
     }
@@ -561,6 +561,6 @@ void run(std::vector<std::string_view> args) {
 }  // namespace
 
 int main(int argc, char** argv) try { run({argv + 1, argv + argc}); } catch (const std::exception& error) {
-  std::println(stderr, "{}", error.what());
+  std::fputs((std::string(error.what()) + "\n").c_str(), stderr);
   return 2;
 }
