@@ -47,8 +47,8 @@ def check_agreement(name: str, runs: list[Run]) -> None:
         raise Failure(f"{name}: the results differ on {runs[0].events} events{found}")
 
 
-def check_likeness(name: str, runs: list[Run]) -> None:
+def check_likeness(name: str, runs: list[Run], spread: float) -> None:
     """For results that depend on timing: fails unless the runs, all of one input, gave about as many rows."""
-    if min(run.rows for run in runs) * 1.5 < max(run.rows for run in runs):
+    if min(run.rows for run in runs) * spread < max(run.rows for run in runs):
         found = "".join(f"\n  {run.engine}: {run.rows} rows" for run in runs)
         raise Failure(f"{name}: the results are far apart on {runs[0].events} events{found}")

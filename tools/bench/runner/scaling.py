@@ -1,6 +1,7 @@
 """A table of cases, each timed at a size and at ten times that size, and beside Flink where it has the same job."""
 
 import dataclasses
+import functools
 import statistics
 from collections.abc import Callable, Mapping
 
@@ -25,6 +26,8 @@ class Case:
     flink: Callable[[Bench, Flink, int], Run] | None = None
     # False where the rows depend on timing, as with late records or early firings.
     exact: bool = True
+    # How many times as many rows one such run may have as another.
+    spread: float = 1.5
 
 
 def row(bench: Bench, name: str, case: Case) -> list[str]:
@@ -33,7 +36,7 @@ def row(bench: Bench, name: str, case: Case) -> list[str]:
     flink = [case.flink(bench, bench.flink, case.events)] if case.flink and bench.flink else []
     small, large = ([case.flow(bench, events) for _ in range(bench.repeat)]
                     for events in (case.events, 10 * case.events))
-    check = check_agreement if case.exact else check_likeness
+    check = check_agreement if case.exact else functools.partial(check_likeness, spread=case.spread)
     for runs in (small, large):
         check(name, runs + [run for run in flink if run.events == runs[0].events])
     assert all(run.events in (small[0].events, large[0].events) for run in flink)

@@ -31,7 +31,7 @@ def on_cluster(workload: str, millions: float, keys: int) -> Case:
             report = report_of(BIN / "flow-bench", workload, *words({**flags, "jobmanager": address}))
         if report["written"] != (rows := bench.loop(workload, flags).rows):
             raise Failure(f"{workload} gave {report['written']} rows on the cluster, and the loop {rows}")
-        return Run.of("flow", report | {"peak_rss_mb": 0})
+        return Run.of("flow", report | {"rows": report["written"], "peak_rss_mb": 0})
 
     return dataclasses.replace(generated(workload, millions, keys, exact=False), flow=flow)
 
@@ -81,7 +81,8 @@ CASES = {
     "early-firings": generated("early-firings", 25, 100_000, exact=False),
     "count-windows": generated("count-windows", 30, 100_000),
     "running-sums": generated("running-sums", 80, 100_000),
-    "ttl": generated("ttl", 15, 10_000_000, exact=False),
+    # A fast engine passes each of the 7.8 million users once, and a slow one nearly all 15 million events.
+    "ttl": dataclasses.replace(generated("ttl", 15, 10_000_000, exact=False), spread=1.95),
     "interval-join": generated("interval-join", 5, 1_000_000),
     "tumbling-cluster": on_cluster("tumbling", 200, 10_000),
     "keyed-state-cluster": on_cluster("keyed-state", 30, 1_000_000),
