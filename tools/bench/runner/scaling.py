@@ -1,7 +1,6 @@
 """A table of cases, each timed at a size and at ten times that size, and beside Flink where it has the same job."""
 
 import dataclasses
-import functools
 import statistics
 from collections.abc import Callable, Mapping
 
@@ -36,9 +35,12 @@ def row(bench: Bench, name: str, case: Case) -> list[str]:
     flink = [case.flink(bench, bench.flink, case.events)] if case.flink and bench.flink else []
     small, large = ([case.flow(bench, events) for _ in range(bench.repeat)]
                     for events in (case.events, 10 * case.events))
-    check = check_agreement if case.exact else functools.partial(check_likeness, spread=case.spread)
     for runs in (small, large):
-        check(name, runs + [run for run in flink if run.events == runs[0].events])
+        alike = runs + [run for run in flink if run.events == runs[0].events]
+        if case.exact:
+            check_agreement(name, alike)
+        else:
+            check_likeness(name, alike, case.spread)
     assert all(run.events in (small[0].events, large[0].events) for run in flink)
     growth = statistics.median(run.seconds for run in large) / statistics.median(run.seconds for run in small)
     versus = ["", ""]
